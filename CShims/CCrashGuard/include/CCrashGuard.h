@@ -1,0 +1,45 @@
+// The signal handlers. They are in C because nothing in Swift is promised to be async-signal-safe.
+#ifndef SPROCKET_CCRASHGUARD_H
+#define SPROCKET_CCRASHGUARD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <termios.h>
+
+#include "CGPIO.h"
+
+// MARK: Crashes
+
+// Installs a handler for every signal that would end the process, and for exit(). It makes the registered outputs
+// safe, empties the ports, restores the terminal, and then lets the previous handler run.
+void sprocket_guard_install(void);
+// Gives the calling thread a stack on which the handler can run after an overflow.
+int sprocket_guard_protect_thread(void);
+
+// Brackets every use of an output. Once a crash has begun, enter returns false and the output must be left alone.
+bool sprocket_guard_enter(void);
+void sprocket_guard_leave(void);
+
+typedef struct sprocket_guard_entry sprocket_guard_entry;
+
+// These return NULL when out of memory.
+sprocket_guard_entry *sprocket_guard_add_outputs(sprocket_gpio_request *request, uint64_t levels, uint64_t off_mask,
+                                                 uint64_t on_mask);
+sprocket_guard_entry *sprocket_guard_add_port(int descriptor);
+// `farewell` is written to standard output, and must outlive the entry.
+sprocket_guard_entry *sprocket_guard_add_terminal(int descriptor, const struct termios *settings, const char *farewell);
+void sprocket_guard_remove(sprocket_guard_entry *entry);
+
+// MARK: Stop signals
+
+#define SPROCKET_SIGNAL_STOP 1
+#define SPROCKET_SIGNAL_HANG_UP 2
+// How long a loop may ignore a stop signal before it is treated as a crash.
+#define SPROCKET_STOP_PATIENCE_SECONDS 3
+
+// Makes SIGTERM, SIGINT and SIGHUP write to an eventfd, which must stay open from now on.
+void sprocket_signals_install(int eventfd);
+// The signals that have come since the last call.
+int sprocket_signals_take(void);
+
+#endif

@@ -1,0 +1,21 @@
+// The parts of Linux that Swift cannot reach: headers that Glibc leaves out, variadic calls, and termios2.
+#ifndef SPROCKET_CLINUX_H
+#define SPROCKET_CLINUX_H
+
+#include <linux/serial.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/file.h>
+#include <sys/timerfd.h>
+#include <sys/timex.h>
+
+#include "CLinuxTermios.h"
+
+// Newer kernel headers spell these with a macro that Swift does not import.
+static const int SPROCKET_RS485_ENABLED = SER_RS485_ENABLED;
+static const int SPROCKET_RS485_RTS_ON_SEND = SER_RS485_RTS_ON_SEND;
+static const int SPROCKET_RS485_RTS_AFTER_SEND = SER_RS485_RTS_AFTER_SEND;
+
+int sprocket_ioctl(int descriptor, unsigned long request, void *argument);
+
+#endif

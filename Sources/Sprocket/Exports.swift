@@ -1,0 +1,3 @@
+// An app imports only this module.
+@_exported import SprocketCore
+@_exported import SprocketDrivers

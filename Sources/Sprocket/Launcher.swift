@@ -1,0 +1,83 @@
+import SprocketBoards
+import SprocketLinux
+
+/// The version of this library.
+package let sprocketVersion: String = "0.1.0"
+
+/// Takes an app from the command line to an exit status.
+@usableFromInline struct Launcher<A: App>: Sendable {
+  private let makeProgram: @Sendable (A) -> Program
+
+  @usableFromInline init(makeProgram: @escaping @Sendable (A) -> Program) {
+    self.makeProgram = makeProgram
+  }
+
+  @usableFromInline @MainActor func launch() async {
+    let status: Int32 = await withUnsafeContinuation { continuation in
+      do {
+        try ThisProcess.guardAgainstCrashes()
+        try startThread {
+          do { continuation.resume(returning: try run()) } catch { continuation.resume(returning: Self.report(error)) }
+        }
+      } catch {
+        continuation.resume(returning: Self.report(error))
+      }
+    }
+    ThisProcess.exit(status)
+  }
+
+  private func run() throws -> Int32 {
+    try ThisProcess.guardAgainstCrashes()
+    let options = try Options(
+      Array(CommandLine.arguments.dropFirst()), defaultBoard: ThisProcess.environment("SPROCKET_BOARD"))
+    switch options.mode {
+    case .help:
+      StandardStream.output.write(Options.help(for: ThisProcess.name))
+    case .version:
+      StandardStream.output.write(
+        "\(ThisProcess.name) \(A.version.map { "\($0) " } ?? "")(Sprocket \(sprocketVersion))\n")
+    case .check:
+      let claims = try prepare(options).program.claims
+      let ports = claims.count { $0.kind == .port }
+      let file = options.board?.printable ?? ""
+      StandardStream.output.write("\(file): ok (pins: \(claims.count - ports), ports: \(ports))\n")
+    case .safeState:
+      try LiveRun.driveSafeState(of: prepare(options))
+    case .run:
+      let app = try prepare(options)
+      guard options.board != nil || app.program.claims.isEmpty else {
+        throw Fault(.usage, "give a wiring file with --board FILE, or try the app without hardware with --simulate")
+      }
+      return try LiveRun.run(app, logLevel: options.logLevel)
+    case .simulate:
+      return try SimulatedRun.watch(prepare(options), logLevel: options.logLevel)
+    case .script(let path):
+      return try SimulatedRun.play(scriptAt: path, on: prepare(options), logLevel: options.logLevel)
+    }
+    return 0
+  }
+
+  private func prepare(_ options: Options) throws -> PreparedApp {
+    let source = try options.board.map { try SourceFile(reading: $0, faultKind: .configuration) }
+    let app = try PreparedApp(A(), wiring: source, makeProgram: makeProgram)
+    if !app.warnings.isEmpty, options.logLevel <= .warning { StandardStream.error.write(app.warnings + "\n") }
+    return app
+  }
+
+  /// Prints an error that ends the process, and returns the exit status.
+  private static func report(_ error: any Error) -> Int32 {
+    let fault = Fault(error)
+    // Diagnostics of a file start with its name, as an editor expects.
+    let prefix = fault.kind == .configuration ? "" : "\(ThisProcess.name): "
+    let lines = fault.description.split(separator: "\n").map { "\(prefix)\($0.printable)\n" }
+    let hint = fault.kind == .usage ? "Try '\(ThisProcess.name) --help'.\n" : ""
+    StandardStream.error.write(lines.joined() + hint)
+    return fault.kind.exitStatus
+  }
+}
+
+extension Log {
+  static func standardError(threshold: Level) -> Log {
+    Log(threshold: threshold) { StandardStream.error.write("\($0): \($1)\n") }
+  }
+}

@@ -1,0 +1,56 @@
+import SprocketBoards
+import SprocketLinux
+import SprocketPanel
+import SprocketSimulation
+
+extension RawTerminal: Terminal {}
+
+/// Runs an app on simulated hardware.
+enum SimulatedRun {
+  /// Plays a script in virtual time.
+  static func play(scriptAt path: String, on app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+    let poller = SimulatedPoller(virtualTimeWith: try EpollPoller())
+    let simulation = Simulation(app.program, plan: app.plan, poller: poller, log: .standardError(threshold: logLevel))
+    let script = try Script(text: SourceFile(reading: path, faultKind: .other).text, path: path, for: simulation.board)
+    printOutputs(of: simulation)
+    try script.play(on: simulation)
+    return simulation.loop.exitStatus ?? 0
+  }
+
+  /// Runs in real time until stopped: in the panel, or with no terminal, printing what the outputs do.
+  static func watch(_ app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+    let host = try EpollPoller()
+    host.takeOverSignals()
+    let recent = RecentLog()
+    // On the panel's own terminal, log lines wait until the screen has been given back.
+    let holdsLog = RawTerminal.isAvailable && StandardStream.error.isTerminal
+    defer { if holdsLog { StandardStream.error.write(recent.lines.map { $0 + "\n" }.joined()) } }
+    let log = Log(threshold: logLevel) { level, message in
+      recent.append("\(level): \(message)")
+      if !holdsLog { StandardStream.error.write("\(level): \(message)\n") }
+    }
+
+    let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(realTimeOf: host), log: log)
+    simulation.board.clock.follow(Hardware.linux(consumer: ThisProcess.name).clock)
+    let panel = RawTerminal().map { Panel(title: ThisProcess.name, simulation: simulation, log: recent, terminal: $0) }
+    if panel == nil {
+      log.info("there is no terminal for the panel, so the outputs are printed; --script plays inputs")
+      printOutputs(of: simulation)
+    }
+    try simulation.loop.start()
+    if let panel { try simulation.loop.startHelper(panel) }
+    return try withExtendedLifetime(simulation) { try simulation.loop.run() }
+  }
+
+  private static func printOutputs(of simulation: Simulation) {
+    let start = simulation.now
+    simulation.board.observe { [weak loop = simulation.loop] activity in
+      switch activity.kind {
+      case .input, .received, .plugged: return
+      case .output, .transmitted:
+        let line = "\(Instant.zero + (activity.time - start)) \(activity.name.printable) \(activity.kind)\n"
+        if !StandardStream.output.write(line) { loop?.requestStop(status: 0) }
+      }
+    }
+  }
+}

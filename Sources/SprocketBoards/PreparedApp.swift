@@ -1,0 +1,34 @@
+import SprocketCore
+import SprocketDrivers
+
+/// An app that has its settings and has been checked against its wiring file.
+package struct PreparedApp {
+  package let program: Program
+  package let plan: HardwarePlan
+  /// Warnings about the file, ready to print. Empty if there are none.
+  package let warnings: String
+
+  /// With no file, the app keeps its settings and every pin is virtual.
+  /// - Parameter makeProgram: Erases the app. The caller does that, so that it is specialised in the app's module.
+  package init<A: App>(_ app: A, wiring source: SourceFile?, makeProgram: (A) -> Program) throws {
+    var app = app
+    let file = source.map(WiringFile.init)
+    if let settings = file?.settings { app.settings = SettingsDecoder.decode(settings, over: app.settings) }
+    program = makeProgram(app)
+    try Self.checkEachIsClaimedOnce(program.claims)
+    file?.check(against: program.claims)
+    warnings = file?.report.text ?? ""
+    if file?.report.hasErrors == true { throw Fault(.configuration, warnings) }
+    plan = file?.plan ?? HardwarePlan(standingInFor: program.claims)
+  }
+
+  private static func checkEachIsClaimedOnce(_ claims: [Claim]) throws {
+    var seen: Set<String> = []
+    for claim in claims {
+      let title = "\(claim.kind == .port ? "port" : "pin") \(claim.name.lowercased().quoted)"
+      guard seen.insert(title).inserted else {
+        throw Fault(.configuration, "the app's wiring uses \(title) twice; give each pin and port to one wire")
+      }
+    }
+  }
+}

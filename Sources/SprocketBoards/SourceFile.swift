@@ -1,0 +1,55 @@
+import Glibc
+import SprocketCore
+
+/// A text file that a person wrote, in whatever encoding and line endings their editor chose.
+package struct SourceFile: Sendable {
+  package static let sizeLimit: Int = 1 << 20
+
+  package let path: String
+  /// With no byte-order mark, and every line ending in LF.
+  package let text: String
+
+  /// Reads a file. Its faults have the given kind.
+  package init(reading path: String, faultKind: Fault.Kind) throws {
+    func fault(_ cause: String) -> Fault { Fault(faultKind, "\(path.printable): \(cause)") }
+    func unreadable() -> Fault { fault("cannot read it: \(String(cString: strerror(errno)).lowercased())") }
+    guard let stream = fopen(path, "re") else { throw unreadable() }
+    defer { fclose(stream) }
+    let bytes = [UInt8](unsafeUninitializedCapacity: Self.sizeLimit + 1) { buffer, count in
+      count = Int(fread(buffer.baseAddress, 1, Self.sizeLimit + 1, stream))
+    }
+    guard ferror(stream) == 0 else { throw unreadable() }
+    guard bytes.count <= Self.sizeLimit else { throw fault("it is over the limit of 1 MiB; is it the right file?") }
+    self.init(path: path, bytes: bytes)
+  }
+
+  package init(path: String, text: String) {
+    self.init(path: path, bytes: Array(text.utf8))
+  }
+
+  package init(path: String, bytes: [UInt8]) {
+    self.path = path
+    var clean: [UInt8] = []
+    var followsReturn = false
+    for byte in Self.decode(bytes).unicodeScalars.drop(while: { $0 == "\u{FEFF}" }).flatMap(\.utf8) {
+      if byte != 0x0A || !followsReturn { clean.append(byte == 0x0D ? 0x0A : byte) }
+      followsReturn = byte == 0x0D
+    }
+    text = String(decoding: clean, as: UTF8.self)
+  }
+
+  private static func decode(_ bytes: [UInt8]) -> String {
+    // Without a mark, UTF-16 still gives itself away: these files start in ASCII, and UTF-8 text has no zeros.
+    let start = Array(bytes.prefix(2))
+    let isLittleEndian = start == [0xFF, 0xFE] || (start.count == 2 && start[0] != 0 && start[1] == 0)
+    let isBigEndian = start == [0xFE, 0xFF] || (start.count == 2 && start[0] == 0 && start[1] != 0)
+    if isLittleEndian || isBigEndian {
+      let units = stride(from: 0, to: bytes.count - 1, by: 2).map { UInt16(bytes[$0]) | UInt16(bytes[$0 + 1]) << 8 }
+      return String(decoding: isBigEndian ? units.map(\.byteSwapped) : units, as: UTF16.self)
+    }
+    if let text = String(validating: bytes, as: UTF8.self) { return text }
+    // Anything else is taken for Windows' Western encoding, which is Latin-1 with curly quotes and dashes.
+    let extras: [UInt8: Unicode.Scalar] = [0x91: "‘", 0x92: "’", 0x93: "“", 0x94: "”", 0x96: "–", 0x97: "—"]
+    return String(String.UnicodeScalarView(bytes.map { extras[$0] ?? Unicode.Scalar($0) }))
+  }
+}

@@ -1,0 +1,63 @@
+/// An appliance, written as one pure function over one value.
+///
+/// ```swift
+/// @main struct Lamp: App {
+///   struct Frame { var isLit = false }
+///   enum Event { case button(Button.Event) }
+///
+///   let seed = Frame()
+///
+///   func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
+///     if case .button(.pressed) = event { frame.isLit.toggle() }
+///   }
+///
+///   var wiring: some Wiring<Frame, Event> {
+///     Wire(Button("button"), event: Event.button)
+///     Wire(Output("lamp"), model: \.isLit)
+///   }
+/// }
+/// ```
+public protocol App<Frame, Event>: Sendable {
+  /// The whole state of the app.
+  associatedtype Frame: Sendable
+  /// Everything that can happen to the app.
+  associatedtype Event: Sendable
+  /// What the `[app]` table of the wiring file decodes into.
+  associatedtype Settings: Decodable & Sendable = NoSettings
+  /// The type of ``wiring``, which the compiler infers.
+  associatedtype Wires: Wiring<Frame, Event>
+
+  /// Makes the app with its default settings.
+  init()
+
+  /// The app's settings. The keys of `[app]` replace these defaults before ``seed`` and ``wiring`` are read.
+  var settings: Settings { get set }
+
+  /// The frame that the app starts from. It is rendered before any event is reduced.
+  var seed: Frame { get }
+
+  /// Folds one event into the frame. It must not block, read a clock or touch anything but `frame`.
+  func reduce(_ frame: inout Frame, _ event: Event, _ context: Context)
+
+  /// The drivers, each joined to its part of the frame and its case of the event. It is read once, at the start.
+  @WiringBuilder<Frame, Event> var wiring: Wires { get }
+
+  /// What `--version` prints after the program's name.
+  static var version: String? { get }
+}
+
+extension App {
+  /// An app has no version unless it gives one.
+  public static var version: String? { nil }
+}
+
+/// The settings of an app that has none.
+public struct NoSettings: Codable, Equatable, Sendable {}
+
+extension App where Settings == NoSettings {
+  /// An app has no settings unless it declares them.
+  public var settings: NoSettings {
+    get { NoSettings() }
+    set {}
+  }
+}

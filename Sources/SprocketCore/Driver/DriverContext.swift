@@ -1,0 +1,124 @@
+/// A driver's access to the loop. Use it only on the loop's thread; from elsewhere use ``waker``.
+///
+/// Deadlines and lanes are named by small numbers that the driver chooses, counting from 0.
+public struct DriverContext {
+  let wire: WireState
+
+  /// The loop's time, which never goes back.
+  public var now: Instant { wire.loop.now }
+
+  /// Whether pins and ports are simulated. A driver that opens devices of its own must not do so when this is true.
+  public var isSimulated: Bool { wire.loop.isSimulated }
+
+  /// The app's log.
+  public var log: Log { wire.loop.outlet.log }
+
+  // MARK: Events
+
+  /// Says that `nextEvent` has something to hand over. It is implied after `start` and each wake.
+  public func markReady() {
+    wire.loop.markReady(wire)
+  }
+
+  /// Takes back this driver's events that are queued but not yet reduced.
+  public func withdrawEvents() {
+    wire.loop.ring.withdraw(wire.source)
+    for source in wire.lanes { wire.loop.ring.withdraw(source) }
+  }
+
+  /// Puts the event that `nextEvent` is about to return in a lane, so that it can be withdrawn without the others.
+  public func putNextEvent(inLane lane: Int) {
+    while wire.lanes.count <= lane { wire.lanes.append(wire.loop.ring.makeSource()) }
+    wire.nextSource = wire.lanes[lane]
+  }
+
+  /// Takes back the queued events of one lane.
+  public func withdrawEvents(inLane lane: Int) {
+    if lane < wire.lanes.count { wire.loop.ring.withdraw(wire.lanes[lane]) }
+  }
+
+  // MARK: Waking
+
+  /// Wakes the driver at `time`, or at once if that has passed. It replaces the deadline with the same `id`.
+  public func setDeadline(_ time: Instant, id: Int = 0) {
+    while wire.deadlines.count <= id {
+      wire.deadlines.append(wire.loop.deadlines.makeSlot(wire: wire.index, id: wire.deadlines.count))
+    }
+    wire.loop.deadlines.set(wire.deadlines[id], to: time, now: now)
+  }
+
+  /// Cancels a deadline, if it is set.
+  public func cancelDeadline(id: Int = 0) {
+    if id < wire.deadlines.count { wire.loop.deadlines.cancel(wire.deadlines[id]) }
+  }
+
+  /// Wakes the driver for as long as `descriptor` is ready. A second call replaces the interest.
+  public func watch(_ descriptor: Int32, for interest: Readiness) throws {
+    try wire.loop.watches.watch(descriptor, for: interest, wire: wire.index)
+  }
+
+  /// Stops watching a descriptor. Call it before closing one.
+  public func unwatch(_ descriptor: Int32) {
+    wire.loop.watches.unwatch(descriptor)
+  }
+
+  /// Sends ``Notice/turnEnded`` once, before the loop next waits: the moment to write what many events gathered.
+  public func wakeAtEndOfTurn() {
+    wire.loop.wakeAtEndOfTurn(wire)
+  }
+
+  /// Asks for ``Notice/hangUp`` or ``Notice/stopping``.
+  public func subscribe(to notice: Notice) {
+    wire.subscriptions.insert(notice)
+  }
+
+  /// A handle with which other threads wake this driver.
+  public var waker: Waker { wire.loop.waker(for: wire) }
+
+  /// Stops the app cleanly once the events already queued have been reduced.
+  public func requestStop(status: Int32 = 0) {
+    wire.loop.requestStop(status: status)
+  }
+}
+
+// MARK: - For the pins and ports that `SprocketDrivers` builds on the loop
+
+extension DriverContext {
+  package var devices: (any Devices)? { wire.loop.devices }
+
+  /// The clock at this very moment, which may be later than ``now``.
+  package var preciseNow: Instant { max(now, wire.loop.poller.now) }
+
+  /// Whether wires are rendering a frame.
+  package var isRendering: Bool { wire.loop.isRendering }
+
+  /// Has the loop call `Devices.commit` when every wire has rendered.
+  package func requestCommit() {
+    wire.loop.needsCommit = true
+  }
+
+  /// The claim that a driver made for one of its names, with the prefix of any enclosing scope.
+  package func declared(_ claim: Claim) throws -> Claim {
+    var full = claim
+    full.name = wire.prefix + claim.name
+    guard wire.claims.contains(full) else {
+      throw Fault(
+        .other,
+        "a driver opened '\(claim.name)' without declaring it; add .\(claim.kind)(\"\(claim.name)\") to its claims")
+    }
+    return full
+  }
+
+  /// Starts a driver with deadlines and descriptors of its own, which works for this one.
+  package func startHelper<Helper: Driver<Never, Never>>(_ helper: Helper) throws {
+    try wire.loop.startHelper(helper)
+  }
+
+  package func receiveEdges(from source: any EdgeSource) throws {
+    guard wire.edges == nil else {
+      throw Fault(.other, "a driver called openInputs twice; open all its pins in one call, which orders their edges")
+    }
+    wire.edges = source
+    markReady()
+  }
+}

@@ -1,0 +1,30 @@
+// The path of one event: out of the ring, through the reducer and onto the wires.
+extension Loop {
+  /// Empties the ring. Only taking events fills it, so a render can never overflow it.
+  func reduceEvents() throws {
+    while let (slot, event, isCurrent) = ring.pop() {
+      defer { program.eventType.destroy?(event) }
+      guard isCurrent else { continue }
+      program.reduce(program.frame.address, event, now, slot.time, outlet)
+      try render()
+    }
+  }
+
+  /// Shows the frame to each wire in declared order.
+  @inline(__always) func render() throws {
+    let frame = program.frame.address
+    isRendering = true
+    for index in renderers.indices {
+      try renderers[index]._withUnsafeGuaranteedRef { wire in
+        if try wire.operations.render.unsafelyUnwrapped(frame, wire.context) { holdingCommands.push(wire.state.index) }
+      }
+    }
+    isRendering = false
+    // Only now, because two wires may read the same outbox.
+    while let index = holdingCommands.pop() { wires[index].operations.clearCommands?(frame) }
+    if needsCommit {
+      needsCommit = false
+      try devices?.commit()
+    }
+  }
+}

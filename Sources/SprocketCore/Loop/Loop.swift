@@ -1,0 +1,150 @@
+/// Runs one program: waits, takes events from the drivers, reduces each and renders the result.
+///
+/// This file holds the state and the life cycle. `Loop+Turn` gathers events and `Loop+Reduce` consumes them.
+/// One thread uses a loop and nothing re-enters it, so its hot properties skip the run-time check of exclusive access.
+package final class Loop {
+  let program: Program
+  let poller: any Poller
+  let outlet: ReducerOutlet
+  let isSimulated: Bool
+  let pollResults: UnsafeMutableBufferPointer<PollResult> = .allocate(capacity: 64)
+
+  @exclusivity(unchecked) package internal(set) var now: Instant
+  @exclusivity(unchecked) var ring: EventRing
+  @exclusivity(unchecked) var deadlines: DeadlineQueue = DeadlineQueue()
+  @exclusivity(unchecked) var watches: WatchTable
+  @exclusivity(unchecked) var devices: (any Devices)?
+
+  /// The app's wires in declared order, then the helpers that their drivers started.
+  @exclusivity(unchecked) var wires: [RunningWire] = []
+  /// The wires that have a model. `wires` keeps them alive.
+  @exclusivity(unchecked) var renderers: [Unmanaged<RunningWire>] = []
+  @exclusivity(unchecked) var ready: WireQueue = WireQueue()
+  @exclusivity(unchecked) var awaitingEndOfTurn: WireQueue = WireQueue()
+  @exclusivity(unchecked) var holdingCommands: WireQueue = WireQueue()
+  var wakeable: [Int] = []
+
+  @exclusivity(unchecked) var isRendering: Bool = false
+  @exclusivity(unchecked) var needsCommit: Bool = false
+
+  /// The status that the app should exit with, once something has asked it to stop.
+  @exclusivity(unchecked) package private(set) var exitStatus: Int32?
+  private var isStopped: Bool = false
+
+  package init(_ program: Program, poller: any Poller, devices: (any Devices)?, isSimulated: Bool, log: Log) {
+    self.program = program
+    self.poller = poller
+    self.devices = devices
+    self.isSimulated = isSimulated
+    outlet = ReducerOutlet(log: log)
+    now = poller.now
+    ring = EventRing(of: program.eventType)
+    watches = WatchTable(poller: poller)
+  }
+
+  deinit {
+    pollResults.deallocate()
+  }
+
+  /// When the loop next has something to do, if nothing comes from outside.
+  package var nextDeadline: Instant? { deadlines.earliest }
+
+  /// Turns a started loop until something asks it to stop. However it ends, outputs are safe and drivers stopped.
+  package func run() throws -> Int32 {
+    while true {
+      if let exitStatus {
+        try stop()
+        return exitStatus
+      }
+      try turn(mayWait: true)
+    }
+  }
+
+  /// Starts the drivers and renders the seed frame. If that fails, the loop is stopped.
+  package func start() throws {
+    try stoppingOnFailure {
+      let declared = program.wires.map { add($0.makeOperations(), claims: $0.claims, prefix: $0.prefix) }
+      renderers = declared.filter { $0.operations.render != nil }.map(Unmanaged.passUnretained)
+      try devices?.start(addHelper(Idle()).context)
+      for wire in declared { try start(wire) }
+      now = max(now, poller.now)
+      needsCommit = true
+      try render()
+    }
+  }
+
+  /// Stops cleanly: outputs go safe, the app hears that it is stopping, and the drivers stop.
+  package func stop() throws {
+    guard !isStopped else { return }
+    requestStop(status: 0)
+    try stoppingOnFailure {
+      try devices?.makeSafe()
+      now = max(now, poller.now)
+      for wire in wires where wire.state.subscriptions.contains(.stopping) {
+        wire.state.occurred = now
+        try wire.stimulate(.notice(.stopping))
+        try takeEvents(from: wire)
+        try reduceEvents()
+      }
+    }
+    tearDown()
+  }
+
+  package func requestStop(status: Int32) {
+    if exitStatus == nil { exitStatus = status }
+  }
+
+  func stoppingOnFailure<Result>(_ body: () throws -> Result) rethrows -> Result {
+    do {
+      return try body()
+    } catch {
+      do { try devices?.makeSafe() } catch { outlet.log.error("\(error)") }
+      tearDown()
+      throw error
+    }
+  }
+
+  private func tearDown() {
+    guard !isStopped else { return }
+    isStopped = true
+    requestStop(status: Fault.Kind.other.exitStatus)
+    for wire in wires where wire.state.isStarted { try? wire.stimulate(.stop) }
+    devices?.close()
+    while let (_, event, _) = ring.pop() { program.eventType.destroy?(event) }
+    // Drivers and devices may hold contexts, which hold the loop.
+    for wire in wires { wire.state.edges = nil }
+    renderers = []
+    wires = []
+    devices = nil
+  }
+
+  // MARK: Adding wires
+
+  /// The owner of the context that the devices are given.
+  private struct Idle: Driver {}
+
+  /// Starts a driver that is no wire of the app's.
+  package func startHelper(_ helper: some Driver<Never, Never>) throws {
+    try start(addHelper(helper))
+  }
+
+  private func addHelper(_ helper: some Driver<Never, Never>) -> RunningWire {
+    add(WireOperations(DriverBox(helper), event: nil as ((Never) -> Never)?), claims: [], prefix: "")
+  }
+
+  private func add(_ operations: WireOperations, claims: [Claim], prefix: String) -> RunningWire {
+    let state = WireState(loop: self, index: wires.count, claims: claims, prefix: prefix)
+    let wire = RunningWire(operations: operations, state: state)
+    wires.append(wire)
+    ready.reserve(forWires: wires.count)
+    awaitingEndOfTurn.reserve(forWires: wires.count)
+    holdingCommands.reserve(forWires: wires.count)
+    return wire
+  }
+
+  private func start(_ wire: RunningWire) throws {
+    wire.state.isStarted = true
+    try wire.stimulate(.start)
+    markReady(wire.state)
+  }
+}

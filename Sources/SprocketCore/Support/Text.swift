@@ -1,0 +1,53 @@
+extension StringProtocol {
+  /// The text with everything that a terminal or a log reader would act on written as an escape.
+  package var printable: String {
+    var result = ""
+    for scalar in unicodeScalars {
+      switch scalar.properties.generalCategory {
+      case .control where scalar.isASCII: result += UInt8(scalar.value).escaped
+      case .control, .format, .lineSeparator, .paragraphSeparator: result += "\\u{\(String(scalar.value, radix: 16))}"
+      default: result.unicodeScalars.append(scalar)
+      }
+    }
+    return result
+  }
+
+  /// The text without white space at either end.
+  package var trimmed: String {
+    guard let first = firstIndex(where: { !$0.isWhitespace }), let last = lastIndex(where: { !$0.isWhitespace })
+    else { return "" }
+    return String(self[first...last])
+  }
+
+  /// The text with spaces added on the right to fill `width` characters.
+  package func padded(to width: Int) -> String {
+    String(self) + String(repeating: " ", count: Swift.max(0, width - count))
+  }
+}
+
+extension Sequence<UInt8> {
+  /// The bytes as the inside of a quoted string: ASCII as it is, and the rest as escapes.
+  package var escaped: String { map(\.escaped).joined() }
+}
+
+extension UInt8 {
+  fileprivate var escaped: String {
+    switch self {
+    case 0x0A: "\\n"
+    case 0x0D: "\\r"
+    case 0x09: "\\t"
+    case 0x22: "\\\""
+    case 0x5C: "\\\\"
+    case 0x20...0x7E: String(UnicodeScalar(self))
+    default: "\\x" + padded(to: 2, radix: 16)
+    }
+  }
+}
+
+extension BinaryInteger {
+  /// The digits, with zeros added on the left to fill `width`.
+  package func padded(to width: Int, radix: Int = 10) -> String {
+    let digits = String(self, radix: radix)
+    return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
+  }
+}

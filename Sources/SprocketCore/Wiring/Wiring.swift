@@ -1,0 +1,66 @@
+/// One wire or many, between an app's frame and events and its drivers.
+///
+/// Name a group of wires with a property or a function:
+///
+/// ```swift
+/// @WiringBuilder<Frame, Event> var lamps: some Wiring<Frame, Event> {
+///   for index in 0..<4 { Wire(Output("lamp\(index)"), model: { $0.level > index }) }
+/// }
+/// ```
+public protocol Wiring<Frame, Event> {
+  /// The frame that the wires read their models from.
+  associatedtype Frame
+  /// The event that the wires wrap their drivers' events in.
+  associatedtype Event
+
+  /// The wires, in the order they render.
+  @WiringBuilder<Frame, Event> var wires: WireGroup<Frame, Event> { get }
+}
+
+/// Any number of wires, in the order they render.
+public struct WireGroup<Frame, Event>: Wiring {
+  @usableFromInline package let blueprints: [WireBlueprint]
+
+  @usableFromInline package init(blueprints: [WireBlueprint]) {
+    self.blueprints = blueprints
+  }
+
+  /// Gathers wires into a group.
+  public init(@WiringBuilder<Frame, Event> _ content: () -> WireGroup) {
+    self = content()
+  }
+
+  public var wires: WireGroup { return self }
+}
+
+/// Builds wiring from a list of wires, with `if`, `switch`, `for` and nested groups.
+///
+/// The list is built once, at the start, so its conditions can read the app's settings but not the frame.
+@resultBuilder public enum WiringBuilder<Frame, Event> {
+  /// What every step builds. Users do not name it.
+  public typealias _Group = WireGroup<Frame, Event>
+
+  /// Adds a wire. This overload lets its types be inferred.
+  public static func buildExpression(_ wire: Wire<Frame, Event>) -> _Group { wire.wires }
+
+  /// Adds a group. This overload lets its types be inferred.
+  public static func buildExpression(_ group: _Group) -> _Group { group }
+
+  /// Adds any wiring.
+  public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> _Group { wiring.wires }
+
+  /// Joins the statements of a block.
+  public static func buildBlock(_ groups: _Group...) -> _Group { buildArray(groups) }
+
+  /// Joins the passes of a `for` loop.
+  public static func buildArray(_ groups: [_Group]) -> _Group { _Group(blueprints: groups.flatMap(\.blueprints)) }
+
+  /// Supports `if` without `else`.
+  public static func buildOptional(_ group: _Group?) -> _Group { group ?? buildBlock() }
+
+  /// Supports `if` with `else`, and `switch`.
+  public static func buildEither(first group: _Group) -> _Group { group }
+
+  /// Supports `if` with `else`, and `switch`.
+  public static func buildEither(second group: _Group) -> _Group { group }
+}

@@ -1,0 +1,31 @@
+/// Lines that end in LF or CRLF. A message has no line ending; one that is sent gets LF.
+public struct LineFramer: Framer {
+  public let maximumLength: Int
+  private var endsInReturn: Bool = false
+
+  fileprivate init(maximumLength: Int) {
+    self.maximumLength = maximumLength
+  }
+
+  public mutating func take(_ byte: UInt8, into message: inout MessageBuffer) -> FramerStep {
+    defer { endsInReturn = byte == UInt8(ascii: "\r") }
+    guard byte == UInt8(ascii: "\n") else {
+      message.append(byte)
+      return .incomplete
+    }
+    if endsInReturn { message.removeLast(1) }
+    return .complete
+  }
+
+  public func encode(_ message: ByteString) -> ByteString? {
+    message.contains(UInt8(ascii: "\n")) ? nil : "\(message)\n"
+  }
+}
+
+extension Framer where Self == LineFramer {
+  /// Lines of up to 4,096 bytes that end in LF or CRLF.
+  public static var lines: LineFramer { lines(maximumLength: 4096) }
+
+  /// Lines that end in LF or CRLF.
+  public static func lines(maximumLength: Int) -> LineFramer { LineFramer(maximumLength: maximumLength) }
+}

@@ -1,0 +1,61 @@
+import SprocketCore
+
+/// A plan joined to hardware: where drivers get the pins and ports that they ask for by name.
+package final class Board: Devices {
+  let hardware: Hardware
+  let lines: LineFinder
+  private let plan: HardwarePlan
+  private let claims: [Claim]
+  private(set) var outputs: OutputBank?
+
+  package init(plan: HardwarePlan, claims: [Claim], hardware: Hardware) {
+    self.plan = plan
+    self.claims = claims
+    self.hardware = hardware
+    lines = LineFinder(gpio: hardware.gpio)
+  }
+
+  /// Looks at every pin before any is claimed. Otherwise a service that cannot start would pulse the outputs it did
+  /// get, at every retry.
+  package func start(_ context: DriverContext) throws {
+    var problems: [String] = []
+    for claim in claims where claim.kind != .port {
+      do { try lines.checkIsFree(try pin(claim)) } catch { problems.append(Fault(error).description) }
+    }
+    guard problems.isEmpty else { throw Fault(.unavailable, problems.joined(separator: "\n")) }
+    let outputs = OutputBank(lines: lines)
+    try context.startHelper(outputs)
+    self.outputs = outputs
+  }
+
+  package func commit() throws { try outputs?.commit() }
+  package func makeSafe() throws { try outputs?.makeSafe() }
+
+  package func close() {
+    outputs?.release()
+    outputs = nil
+  }
+
+  func pin(_ claim: Claim) throws -> PinSpec {
+    guard let spec = plan.pin(named: claim.name) else {
+      throw Fault(.configuration, "the wiring file has no [pins.\(claim.name)]; add it")
+    }
+    return spec
+  }
+
+  func port(_ claim: Claim) throws -> PortSpec {
+    guard let spec = plan.port(named: claim.name) else {
+      throw Fault(.configuration, "the wiring file has no [ports.\(claim.name)]; add it")
+    }
+    return spec
+  }
+}
+
+extension DriverContext {
+  func board() throws -> Board {
+    guard let board = devices as? Board else {
+      throw Fault(.other, "this loop has no hardware; pins, ports and the wall clock need an app or a test bench")
+    }
+    return board
+  }
+}

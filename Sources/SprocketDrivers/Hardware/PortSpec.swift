@@ -1,0 +1,84 @@
+/// One `[ports.NAME]` table.
+package struct PortSpec: Equatable, Sendable {
+  package enum Device: Equatable, Sendable, CustomStringConvertible {
+    case path(String)
+    case usb(USBIdentity)
+
+    package var description: String {
+      switch self {
+      case .path(let path): path
+      case .usb(let identity): "usb = \(identity)"
+      }
+    }
+  }
+
+  package enum Parity: Sendable { case none, even, odd, mark, space }
+  package enum FlowControl: Sendable { case none, rtsCts, xonXoff }
+
+  package struct RS485: Equatable, Sendable {
+    package var isRTSHighWhileSending: Bool = true
+    package var delayBefore: Duration = .zero
+    package var delayAfter: Duration = .zero
+
+    package init() {}
+  }
+
+  package var name: String
+  package var device: Device
+  package var baud: Int = 115_200
+  package var dataBits: Int = 8
+  package var parity: Parity = .none
+  package var stopBits: Int = 1
+  package var flowControl: FlowControl = .none
+  package var rs485: RS485?
+  package var isExclusive: Bool = true
+  package var dropsDTROnClose: Bool = true
+  package var flushesOnOpen: Bool = false
+  /// How long after opening the port counts as connected.
+  package var settle: Duration = .zero
+
+  package init(name: String, device: Device) {
+    self.name = name
+    self.device = device
+  }
+}
+
+/// What identifies a USB serial adapter. In a wiring file, a part that is nil matches anything.
+package struct USBIdentity: Equatable, Sendable, CustomStringConvertible {
+  package var vendor: UInt16?
+  package var product: UInt16?
+  package var serial: String?
+  /// The socket that it is plugged into, such as "1-1.2".
+  package var path: String?
+  /// Which port of an adapter that has several.
+  package var interface: Int?
+
+  package init(
+    vendor: UInt16? = nil, product: UInt16? = nil, serial: String? = nil, path: String? = nil, interface: Int? = nil
+  ) {
+    self.vendor = vendor
+    self.product = product
+    self.serial = serial
+    self.path = path
+    self.interface = interface
+  }
+
+  package func matches(_ adapter: USBIdentity) -> Bool {
+    func agrees<Part: Equatable>(_ part: KeyPath<USBIdentity, Part?>) -> Bool {
+      self[keyPath: part] == nil || self[keyPath: part] == adapter[keyPath: part]
+    }
+    return agrees(\.vendor) && agrees(\.product) && agrees(\.serial) && agrees(\.path) && agrees(\.interface)
+  }
+
+  /// The identity as an inline table of a wiring file.
+  package var description: String {
+    let parts: [String?] = [
+      vendor.map { "vendor = \"\($0.padded(to: 4, radix: 16))\"" },
+      product.map { "product = \"\($0.padded(to: 4, radix: 16))\"" },
+      serial.map { "serial = \"\($0.utf8.escaped)\"" },
+      path.map { "path = \"\($0.utf8.escaped)\"" },
+      interface.map { "interface = \($0)" },
+    ]
+    return "{ \(parts.compactMap { $0 }.joined(separator: ", ")) }"
+  }
+}

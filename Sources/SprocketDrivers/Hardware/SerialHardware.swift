@@ -1,0 +1,73 @@
+/// Serial devices as the kernel offers them.
+package protocol SerialHardware: AnyObject {
+  /// The USB adapters that are plugged in now.
+  func usbAdapters() -> [USBAdapter]
+
+  /// Starts listening for devices that come and go. Nil where the system cannot tell.
+  func monitor() -> (any DeviceMonitor)?
+
+  /// Opens a device, raw and non-blocking, with the settings in `spec`.
+  func open(_ path: String, _ spec: PortSpec) throws(PortError) -> any SerialDevice
+}
+
+package struct USBAdapter: Equatable, Sendable {
+  package var path: String
+  package var identity: USBIdentity
+
+  package init(path: String, identity: USBIdentity) {
+    self.path = path
+    self.identity = identity
+  }
+}
+
+package protocol DeviceMonitor: AnyObject {
+  /// Readable when a device may have come or gone.
+  var descriptor: Int32 { get }
+
+  /// Discards what is queued. The caller looks at the devices afresh, so news that was lost does no harm.
+  func drain()
+}
+
+package enum PortError: Error, Equatable {
+  case absent
+  /// The device is there but cannot be used, for this reason, which includes the fix.
+  case refused(String)
+}
+
+package enum Transfer: Equatable {
+  case bytes(Int)
+  case wouldBlock
+  case hungUp
+}
+
+/// The kernel's running counts of trouble on a line.
+package struct LineErrors: Equatable {
+  package var breaks: UInt32 = 0
+  /// Bytes that were lost to an overrun, or had a parity or framing error.
+  package var damaged: UInt32 = 0
+
+  package init(breaks: UInt32 = 0, damaged: UInt32 = 0) {
+    self.breaks = breaks
+    self.damaged = damaged
+  }
+}
+
+/// One open device. When the last reference goes it discards unsent output, so that closing never waits, and closes.
+package protocol SerialDevice: AnyObject {
+  var descriptor: Int32 { get }
+
+  func read(into buffer: UnsafeMutableRawBufferPointer) -> Transfer
+  func write(_ bytes: UnsafeRawBufferPointer) -> Transfer
+
+  /// The bytes that were written but have not left yet.
+  var unsentCount: Int { get }
+  /// Nil for a device that keeps no counts.
+  var lineErrors: LineErrors? { get }
+
+  func discardInput()
+  func setBaud(_ baud: Int) throws(PortError)
+  func setBreak(_ isOn: Bool) throws(PortError)
+  /// Raises or lowers DTR or RTS.
+  func setModemLines(_ lines: Serial.ModemLines, to isOn: Bool) throws(PortError)
+  func modemLines() throws(PortError) -> Serial.ModemLines
+}

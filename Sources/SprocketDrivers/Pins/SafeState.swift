@@ -1,0 +1,37 @@
+import SprocketCore
+
+/// Drives outputs to their safe levels with no app running, after an end that no handler could catch.
+package enum SafeState {
+  /// How long a busy line is retried. A process that is dying can hold its lines for a moment.
+  package static let patience: Duration = .seconds(5)
+  private static let retryInterval: Duration = .milliseconds(50)
+
+  /// Writes every level that can be written, and then throws for those that could not.
+  package static func drive(_ outputs: [PinSpec], on hardware: Hardware) throws {
+    let finder = LineFinder(gpio: hardware.gpio)
+    var remaining = outputs.filter { $0.safe == .off } + outputs.filter { $0.safe == .on }
+    // Held until the end, because on some boards a line floats once it is released.
+    var written: [OutputRequest] = []
+    var problems: [String] = []
+    var waited: Duration = .zero
+    while true {
+      remaining.removeAll { pin in
+        do {
+          if waited < patience, try finder.holder(of: pin) != nil { return false }
+          try finder.checkIsFree(pin)
+          let request = OutputRequest(pins: [pin], finder: finder)
+          try request.makeSafe(1)
+          written.append(request)
+        } catch {
+          problems.append(Fault(error).description)
+        }
+        return true
+      }
+      if remaining.isEmpty { break }
+      hardware.clock.pause(for: retryInterval)
+      waited += retryInterval
+    }
+    for request in written { request.release() }
+    if !problems.isEmpty { throw Fault(.unavailable, problems.joined(separator: "\n")) }
+  }
+}

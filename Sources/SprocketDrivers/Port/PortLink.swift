@@ -1,0 +1,263 @@
+import SprocketCore
+
+/// The state of one port: it joins the finder, the receiver and the transmitter, and applies back-pressure.
+final class PortLink: Driver {
+  private enum State {
+    case away
+    /// Open, but given time to boot.
+    case settling
+    case connected
+    /// Closed, with messages from before still to hand over.
+    case closing(unsent: Int)
+  }
+
+  private enum DeadlineID {
+    static let settle: Int = 0
+    static let gap: Int = 1
+    static let transmit: Int = 2
+  }
+
+  /// How long a stop waits for last messages to leave, for all ports together.
+  private static let farewell: Duration = .milliseconds(500)
+
+  private let spec: PortSpec
+  private let framer: any Framer
+  private let queue: Serial.Queue
+  private let clock: any ClockHardware
+  private let owner: DriverContext
+  private let news: PortNews
+  private let finder: PortFinder
+  private let receiver: Receiver
+  private let transmitter: Transmitter
+
+  @exclusivity(unchecked) private var context: DriverContext?
+  @exclusivity(unchecked) private var device: (any SerialDevice)?
+  @exclusivity(unchecked) private var state: State = .away
+  @exclusivity(unchecked) private var progress: Transmitter.Progress = .idle
+  @exclusivity(unchecked) private var isCongested: Bool = false
+  @exclusivity(unchecked) private var levels: (baud: Int?, dtr: Bool?, rts: Bool?)
+  /// The counts as last seen. Nil for a device that keeps none.
+  @exclusivity(unchecked) private var lineErrors: LineErrors?
+
+  init(spec: PortSpec, framer: any Framer, queue: Serial.Queue, hardware: Hardware, owner: DriverContext) {
+    self.spec = spec
+    self.framer = framer
+    self.queue = queue
+    self.owner = owner
+    clock = hardware.clock
+    news = PortNews(name: spec.name, owner: owner)
+    finder = PortFinder(spec: spec, hardware: hardware.serial, news: news)
+    receiver = Receiver(framer: framer)
+    transmitter = Transmitter(capacity: queue.capacity, news: news)
+  }
+
+  private var connectedDevice: (any SerialDevice)? {
+    if case .connected = state { device } else { nil }
+  }
+
+  private var isPaused: Bool { isCongested && queue.pausesInput }
+
+  // MARK: Connecting
+
+  func start(_ context: DriverContext) throws {
+    self.context = context
+    finder.found = { [unowned self] in try adopt($0, path: $1, context) }
+    try context.startHelper(finder)
+  }
+
+  private func adopt(_ device: any SerialDevice, path: String, _ context: DriverContext) throws {
+    self.device = device
+    state = .settling
+    news.log(.info, "opened \(path)")
+    if let baud = levels.baud { news.attempt { try device.setBaud(baud) } }
+    set(.dtr, to: levels.dtr)
+    set(.rts, to: levels.rts)
+    guard spec.settle > .zero else { return try connect(context) }
+    try context.watch(device.descriptor, for: [])
+    context.setDeadline(context.now + spec.settle, id: DeadlineID.settle)
+  }
+
+  private func connect(_ context: DriverContext) throws {
+    if spec.flushesOnOpen { device?.discardInput() }
+    lineErrors = device?.lineErrors
+    state = .connected
+    news.post(.connected)
+    try updateInterest(context)
+  }
+
+  /// Closes at once: while the old descriptor is open, a returning adapter gets another name.
+  private func disconnect(_ context: DriverContext) throws {
+    guard let device = device.take() else { return }
+    context.unwatch(device.descriptor)
+    for id in [DeadlineID.settle, DeadlineID.gap, DeadlineID.transmit] { context.cancelDeadline(id: id) }
+    transmitter.forgetBreak()
+    progress = .idle
+    setCongested(false)
+    let unsent = transmitter.discard()
+    news.log(.warning, "the device has gone" + (unsent > 0 ? ", with \(unsent) bytes unsent" : ""))
+    guard case .connected = state else { return try goAway() }
+    state = .closing(unsent: unsent)
+    owner.markReady()
+  }
+
+  private func goAway() throws {
+    state = .away
+    try finder.resume()
+  }
+
+  func stop(_ context: DriverContext) {
+    if let device = connectedDevice {
+      let limit = context.now + Self.farewell
+      while case let progress = transmitter.flush(to: device, context: context), progress != .hungUp,
+        progress != .idle || device.unsentCount > 0, context.preciseNow < limit
+      {
+        clock.pause(for: .milliseconds(2))
+      }
+      let unsent = transmitter.discard() + device.unsentCount
+      if unsent > 0 { news.log(.warning, "stopped with \(unsent) bytes unsent") }
+    }
+    if let device = device.take() { context.unwatch(device.descriptor) }
+    state = .away
+  }
+
+  // MARK: Waking
+
+  func wake(descriptor: Int32, _ readiness: Readiness, _ context: DriverContext) throws {
+    if readiness.contains(.writing) { try flush(context) }
+    if readiness.contains(.hangUp) {
+      // What came before the hang-up is still read, unless input is held up, when the poller would spin meanwhile.
+      if connectedDevice == nil || isPaused { return try disconnect(context) }
+      if receiver.canRead, try !read(context) { try disconnect(context) }
+    } else if readiness.contains(.reading), receiver.canRead {
+      _ = try read(context)
+    }
+  }
+
+  func wake(deadline id: Int, _ context: DriverContext) throws {
+    switch id {
+    case DeadlineID.settle: try connect(context)
+    case DeadlineID.transmit: try flush(context)
+    default:
+      // The loop may be late, so the line was silent only if the kernel has nothing either.
+      guard receiver.canRead else { return restartGap(context) }
+      guard try !read(context), connectedDevice != nil else { return }
+      receiver.hasSeenGap = true
+      owner.markReady()
+    }
+  }
+
+  /// Writing here, and not for each event, makes one system call of a turn's replies.
+  func wake(notice: Notice, _ context: DriverContext) throws {
+    if progress == .idle { try flush(context) }
+    guard let old = lineErrors, let new = connectedDevice?.lineErrors, new != old else { return }
+    lineErrors = new
+    if new.breaks != old.breaks { news.post(.breakReceived.counting(Int(new.breaks &- old.breaks))) }
+    if new.damaged != old.damaged { news.post(.lineErrors.counting(Int(new.damaged &- old.damaged))) }
+  }
+
+  // MARK: Receiving
+
+  /// Returns whether any bytes came.
+  private func read(_ context: DriverContext) throws -> Bool {
+    guard let device = connectedDevice else { return false }
+    switch receiver.read(from: device) {
+    case .wouldBlock:
+      return false
+    case .hungUp:
+      try disconnect(context)
+      return false
+    case .bytes:
+      restartGap(context)
+      if lineErrors != nil { context.wakeAtEndOfTurn() }
+      owner.markReady()
+      return true
+    }
+  }
+
+  private func restartGap(_ context: DriverContext) {
+    if let gap = receiver.timedGap { context.setDeadline(context.now + gap, id: DeadlineID.gap) }
+  }
+
+  func nextEvent() throws -> Serial.Event? {
+    if let status = news.next() { return .status(status) }
+    guard !isPaused else { return nil }
+    if let event = receiver.next() { return event }
+    guard case .closing(let unsent) = state else { return nil }
+    if let event = receiver.abandon() { return event }
+    try goAway()
+    return .status(.disconnected.counting(unsent))
+  }
+
+  // MARK: Sending
+
+  func apply(_ model: Serial.Model) throws {
+    guard let context else { return }
+    if model.baud != levels.baud { changeBaud(to: model.baud ?? spec.baud) }
+    if model.dtr != levels.dtr { set(.dtr, to: model.dtr) }
+    if model.rts != levels.rts { set(.rts, to: model.rts) }
+    levels = (model.baud, model.dtr, model.rts)
+    try model.forEachCommand { try perform($0, $1, context) }
+    context.wakeAtEndOfTurn()
+  }
+
+  private func perform(_ command: Serial.Model.Command, _ bytes: UnsafeRawBufferPointer, _ context: DriverContext)
+    throws
+  {
+    switch command {
+    case .bytes:
+      try send(bytes, context)
+    case .framed:
+      guard let wire = framer.encode(ByteString(bytes)) else { return news.post(.dropped.counting(bytes.count)) }
+      try wire.withBytes { try send(UnsafeRawBufferPointer($0), context) }
+    case .lineBreak:
+      let action = Transmitter.Action.lineBreak(nanoseconds: bytes.loadUnaligned(as: Int64.self))
+      if connectedDevice == nil || !transmitter.add(action) { news.post(.dropped) }
+    case .modemLines:
+      guard let device = connectedDevice else { return news.post(.dropped) }
+      news.attempt { news.post(.modemLines.showing(try device.modemLines())) }
+    }
+  }
+
+  private func send(_ bytes: UnsafeRawBufferPointer, _ context: DriverContext) throws {
+    guard case .connected = state, transmitter.add(bytes) else { return news.post(.dropped.counting(bytes.count)) }
+    guard transmitter.count > queue.capacity / 4, !isCongested else { return }
+    if progress == .idle { try flush(context) }
+    guard transmitter.count > queue.capacity / 4 else { return }
+    setCongested(true)
+    try updateInterest(context)
+  }
+
+  private func changeBaud(to baud: Int) {
+    guard device != nil, !transmitter.add(.setBaud(baud)) else { return }
+    // So many changes are waiting that this one has no place. Bytes must not leave at the wrong rate, so they go.
+    news.post(.dropped.counting(transmitter.discard()))
+    _ = transmitter.add(.setBaud(baud))
+  }
+
+  private func set(_ line: Serial.ModemLines, to isOn: Bool?) {
+    if let device, let isOn { news.attempt { try device.setModemLines(line, to: isOn) } }
+  }
+
+  private func flush(_ context: DriverContext) throws {
+    guard let device else { return }
+    let old = (progress, isCongested)
+    progress = transmitter.flush(to: device, context: context)
+    if progress == .hungUp { return try disconnect(context) }
+    if case .paused(let time) = progress { context.setDeadline(time, id: DeadlineID.transmit) }
+    if transmitter.count <= queue.capacity / 8 { setCongested(false) }
+    if (progress, isCongested) != old { try updateInterest(context) }
+  }
+
+  private func setCongested(_ isCongested: Bool) {
+    guard isCongested != self.isCongested else { return }
+    self.isCongested = isCongested
+    news.post(isCongested ? .congested : .drained, undoing: isCongested ? .drained : .congested)
+  }
+
+  private func updateInterest(_ context: DriverContext) throws {
+    guard let device = connectedDevice else { return }
+    var interest: Readiness = isPaused ? [] : .reading
+    if progress == .blocked { interest.insert(.writing) }
+    try context.watch(device.descriptor, for: interest)
+  }
+}

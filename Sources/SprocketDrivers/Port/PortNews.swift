@@ -1,0 +1,50 @@
+import SprocketCore
+
+/// The statuses that a port has yet to hand over, and its log lines. It holds one of each kind, so it is bounded.
+final class PortNews {
+  private let name: String
+  private let owner: DriverContext
+  private var pending: [Serial.Status] = []
+
+  init(name: String, owner: DriverContext) {
+    self.name = name
+    self.owner = owner
+    pending.reserveCapacity(16)
+  }
+
+  func post(_ status: Serial.Status) {
+    owner.markReady()
+    guard let index = pending.firstIndex(where: { $0 ~= status }) else { return pending.append(status) }
+    pending[index] = status.counting(pending[index].count + status.count)
+  }
+
+  /// Posts a change of state. If the app has not yet heard of the opposite change, it hears of neither.
+  func post(_ status: Serial.Status, undoing opposite: Serial.Status) {
+    guard let index = pending.firstIndex(of: opposite) else { return post(status) }
+    pending.remove(at: index)
+    owner.markReady()
+  }
+
+  func next() -> Serial.Status? {
+    pending.isEmpty ? nil : pending.removeFirst()
+  }
+
+  func log(_ level: Log.Level, _ message: @autoclosure () -> String) {
+    owner.log(level, "port '\(name)': \(message())")
+  }
+
+  /// Makes a request of the device. A refusal is news, not a reason to stop the app.
+  @discardableResult func attempt(_ request: () throws -> Void) -> Bool {
+    do {
+      try request()
+      return true
+    } catch PortError.refused(let reason) {
+      log(.error, reason)
+      post(.unsupported)
+      return false
+    } catch {
+      // The device has gone, which the poller is about to say.
+      return false
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import SprocketCore
+
+/// An open serial port, for a driver that speaks a protocol over one. ``Serial`` is the plainest such driver.
+///
+/// It does its own reading, writing and reconnecting, and marks its driver ready when it has an event.
+public final class SerialPort {
+  private let link: PortLink
+
+  fileprivate init(link: PortLink) {
+    self.link = link
+  }
+
+  /// Applies the model's levels, and queues what is in its outbox.
+  public func apply(_ model: Serial.Model) throws {
+    try link.apply(model)
+  }
+
+  /// The next message or status, if there is one.
+  public func nextEvent() throws -> Serial.Event? {
+    try link.nextEvent()
+  }
+}
+
+extension DriverContext {
+  /// Opens a port that the driver has declared in its claims. Call it from `start`.
+  ///
+  /// A device that is absent or unusable is no error: the port says so in a status, and waits for it.
+  public func openPort(_ name: String, framing: any Framer, queue: Serial.Queue = Serial.Queue()) throws -> SerialPort {
+    let board = try board()
+    let link = PortLink(
+      spec: try board.port(declared(.port(name))), framer: framing, queue: queue, hardware: board.hardware, owner: self)
+    try startHelper(link)
+    return SerialPort(link: link)
+  }
+}

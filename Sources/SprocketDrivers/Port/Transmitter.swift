@@ -1,0 +1,104 @@
+import SprocketCore
+
+/// The sending half of a port: a bounded queue of bytes, with breaks and changes of rate in their places among them.
+final class Transmitter {
+  /// Something that must wait until every byte before it has left the UART.
+  enum Action {
+    case setBaud(Int)
+    case lineBreak(nanoseconds: Int64)
+  }
+
+  enum Progress: Equatable {
+    case idle
+    /// The kernel has no room. Continue when the device is writable.
+    case blocked
+    /// Continue at this time.
+    case paused(until: Instant)
+    case hungUp
+  }
+
+  /// The kernel's own wait for a UART to empty blocks, so it is looked at this often instead.
+  private static let drainInterval: Duration = .milliseconds(2)
+
+  private let storage: UnsafeMutableRawBufferPointer
+  @exclusivity(unchecked) private var queued: Range<Int> = 0..<0
+  /// How many bytes have left the queue. An action's position is counted in the same way.
+  @exclusivity(unchecked) private var written: Int = 0
+  @exclusivity(unchecked) private var actions: RingBuffer<(position: Int, action: Action)> = RingBuffer(capacity: 64)
+  @exclusivity(unchecked) private var breakEndsAt: Instant?
+  private let news: PortNews
+
+  init(capacity: Int, news: PortNews) {
+    storage = .allocate(byteCount: capacity, alignment: 1)
+    self.news = news
+  }
+
+  deinit {
+    storage.deallocate()
+  }
+
+  var count: Int { queued.count }
+
+  /// Queues a whole message, or returns false.
+  func add(_ bytes: UnsafeRawBufferPointer) -> Bool {
+    guard bytes.count <= storage.count - count else { return false }
+    if queued.upperBound + bytes.count > storage.count {
+      storage.copyMemory(from: UnsafeRawBufferPointer(rebasing: storage[queued]))
+      queued = 0..<count
+    }
+    UnsafeMutableRawBufferPointer(rebasing: storage[queued.upperBound...]).copyMemory(from: bytes)
+    queued = queued.lowerBound..<queued.upperBound + bytes.count
+    return true
+  }
+
+  func add(_ action: Action) -> Bool {
+    actions.push((written + count, action))
+  }
+
+  /// Empties the queue, and returns how many bytes were in it.
+  func discard() -> Int {
+    defer { queued = 0..<0 }
+    while actions.pop() != nil {}
+    return count
+  }
+
+  /// Forgets a break that was under way on a device that has gone.
+  func forgetBreak() {
+    breakEndsAt = nil
+  }
+
+  /// Does as much as can be done without waiting.
+  func flush(to device: any SerialDevice, context: DriverContext) -> Progress {
+    while true {
+      if let end = breakEndsAt {
+        guard context.preciseNow >= end else { return .paused(until: end) }
+        breakEndsAt = nil
+        news.attempt { try device.setBreak(false) }
+      }
+      let sendable = actions.first.map { $0.position - written } ?? count
+      if sendable > 0 {
+        switch device.write(UnsafeRawBufferPointer(rebasing: storage[queued].prefix(sendable))) {
+        case .hungUp: return .hungUp
+        case .wouldBlock: return .blocked
+        case .bytes(let sent):
+          written += sent
+          queued = sent == count ? 0..<0 : queued.dropFirst(sent)
+          if sent < sendable { return .blocked }
+        }
+      }
+      guard !actions.isEmpty else { return .idle }
+      guard device.unsentCount == 0 else { return .paused(until: context.preciseNow + Self.drainInterval) }
+      if let (_, action) = actions.pop() { perform(action, on: device, context) }
+    }
+  }
+
+  private func perform(_ action: Action, on device: any SerialDevice, _ context: DriverContext) {
+    switch action {
+    case .setBaud(let baud):
+      news.attempt { try device.setBaud(baud) }
+    case .lineBreak(let nanoseconds):
+      guard news.attempt({ try device.setBreak(true) }) else { return }
+      breakEndsAt = context.preciseNow.advanced(byNanoseconds: nanoseconds)
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import SprocketCore
+
+extension Serial {
+  /// The port's levels, and an outbox of what the current event sends.
+  ///
+  /// The outbox is emptied once it has been rendered, so sending the same bytes twice sends them twice, and a frame
+  /// that is kept, restored or reset sends nothing. A change of level takes effect before the same event's messages.
+  public struct Model: CommandModel, Hashable, Sendable {
+    /// A rate to use instead of the wiring file's. Messages of earlier events leave at the old rate first.
+    public var baud: Int?
+    /// The level of DTR, or nil to leave it as it is.
+    public var dtr: Bool?
+    /// The level of RTS, or nil to leave it as it is.
+    public var rts: Bool?
+
+    /// Commands end to end, each a kind, a length and that many bytes.
+    private var outbox: ByteString = ByteString()
+
+    /// Makes a model with an empty outbox.
+    public init(baud: Int? = nil, dtr: Bool? = nil, rts: Bool? = nil) {
+      self.baud = baud
+      self.dtr = dtr
+      self.rts = rts
+    }
+
+    /// Sends these very bytes, whole or not at all.
+    public mutating func send(_ bytes: ByteString) {
+      bytes.withBytes { add(.bytes, $0) }
+    }
+
+    /// Sends these very bytes, whole or not at all.
+    public mutating func send(bytes: some Sequence<UInt8>) {
+      send(ByteString(bytes))
+    }
+
+    /// Sends a message in the port's framing: with its line ending, its length, or its SLIP or COBS encoding.
+    public mutating func send(framed message: ByteString) {
+      message.withBytes { add(.framed, $0) }
+    }
+
+    /// Holds the line in a break, after what was sent before and ahead of what is sent next.
+    public mutating func sendBreak(for duration: Duration = .milliseconds(250)) {
+      withUnsafeBytes(of: duration.clampedNanoseconds) { add(.lineBreak, $0.assumingMemoryBound(to: UInt8.self)) }
+    }
+
+    /// Asks for ``Status/modemLines``. Linux cannot wake a poller when they change, so they have to be asked for.
+    public mutating func requestModemLines() {
+      add(.modemLines, UnsafeBufferPointer(start: nil, count: 0))
+    }
+
+    public var hasCommands: Bool { outbox.count > 0 }
+
+    public mutating func clearCommands() {
+      outbox.removeAll()
+    }
+
+    enum Command: UInt8 { case bytes, framed, lineBreak, modemLines }
+
+    private static var headerSize: Int { 5 }
+
+    private mutating func add(_ command: Command, _ bytes: UnsafeBufferPointer<UInt8>) {
+      outbox.append(command.rawValue)
+      outbox.append(littleEndian: UInt32(bytes.count))
+      outbox.append(buffer: bytes)
+    }
+
+    func forEachCommand(_ body: (Command, UnsafeRawBufferPointer) throws -> Void) rethrows {
+      try outbox.withBytes { bytes in
+        var rest = UnsafeRawBufferPointer(bytes)
+        while let command = rest.first.flatMap(Command.init) {
+          let end = Self.headerSize + Int(UInt32(littleEndian: rest.loadUnaligned(fromByteOffset: 1, as: UInt32.self)))
+          try body(command, UnsafeRawBufferPointer(rebasing: rest[Self.headerSize..<end]))
+          rest = UnsafeRawBufferPointer(rebasing: rest[end...])
+        }
+      }
+    }
+  }
+}
+
+// Only the levels are stored or shown: the outbox is empty whenever anything but the driver sees the frame.
+extension Serial.Model: Codable, CustomReflectable {
+  private enum CodingKeys: CodingKey { case baud, dtr, rts }
+
+  public var customMirror: Mirror {
+    let levels: [(label: String?, value: Any?)] = [("baud", baud), ("dtr", dtr), ("rts", rts)]
+    return Mirror(
+      self, children: levels.compactMap { label, value in value.map { (label, $0) } }, displayStyle: .struct)
+  }
+}

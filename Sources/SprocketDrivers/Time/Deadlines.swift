@@ -1,0 +1,62 @@
+import SprocketCore
+
+/// Any number of deadlines that come and go with the frame. The model maps keys to instants; the event is the key.
+///
+/// Each behaves like a ``Deadline``. Keys that one event sets to the same instant fire in ascending order.
+public struct Deadlines<Key: Hashable & Comparable>: Driver {
+  private struct Entry {
+    /// Its deadline and its lane.
+    let id: Int
+    var time: Instant
+  }
+
+  private var entries: [Key: Entry] = [:]
+  /// The key that each id serves. An id is reused once its key has gone.
+  private var keys: [Key] = []
+  private var freeIDs: [Int] = []
+  private var scratch: [Key] = []
+  private var firedID: Int?
+
+  /// Makes the driver.
+  public init() {}
+
+  public mutating func render(_ model: [Key: Instant], _ context: DriverContext) {
+    scratch.removeAll(keepingCapacity: true)
+    for key in entries.keys where model[key] == nil { scratch.append(key) }
+    for (key, time) in model where entries[key]?.time != time { scratch.append(key) }
+    // A dictionary's order differs from run to run, and the order of ties must not.
+    scratch.sort()
+    for index in scratch.indices { set(scratch[index], to: model[scratch[index]], context) }
+  }
+
+  private mutating func set(_ key: Key, to time: Instant?, _ context: DriverContext) {
+    let id = entries[key]?.id ?? takeID(for: key)
+    context.withdrawEvents(inLane: id)
+    entries[key] = time.map { Entry(id: id, time: $0) }
+    if let time {
+      context.setDeadline(time, id: id)
+    } else {
+      context.cancelDeadline(id: id)
+      freeIDs.append(id)
+    }
+  }
+
+  private mutating func takeID(for key: Key) -> Int {
+    guard let id = freeIDs.popLast() else {
+      keys.append(key)
+      return keys.count - 1
+    }
+    keys[id] = key
+    return id
+  }
+
+  public mutating func wake(deadline id: Int, _ context: DriverContext) {
+    firedID = id
+  }
+
+  public mutating func nextEvent(_ context: DriverContext) -> Key? {
+    guard let id = firedID.take() else { return nil }
+    context.putNextEvent(inLane: id)
+    return keys[id]
+  }
+}

@@ -1,0 +1,54 @@
+import Glibc
+import SprocketCore
+
+/// Why a system call failed.
+package struct Errno: Error, Equatable, CustomStringConvertible {
+  package let code: Int32
+
+  package init(_ code: Int32) {
+    self.code = code
+  }
+
+  package var description: String { String(cString: strerror(code)).lowercased() }
+}
+
+/// The one gate for system calls: it retries an interrupted call, and turns -1 into the reason.
+@inline(__always) @discardableResult
+package func systemCall<Value: SignedInteger>(_ call: () -> Value) -> Result<Value, Errno> {
+  while true {
+    let value = call()
+    if value != -1 { return .success(value) }
+    let code = errno
+    if code != EINTR { return .failure(Errno(code)) }
+  }
+}
+
+/// The same gate, for a call that fails with a null pointer.
+package func systemCall<Pointer>(_ call: () -> Pointer?) -> Result<Pointer, Errno> {
+  var pointer: Pointer?
+  let result: Result<Int32, Errno> = systemCall {
+    pointer = call()
+    return pointer == nil ? -1 : 0
+  }
+  return result.map { _ in pointer.unsafelyUnwrapped }
+}
+
+extension Result where Failure == Errno {
+  /// The value, for a call whose failure ends the app.
+  @discardableResult package func orFault(_ doing: @autoclosure () -> String) throws -> Success {
+    try mapError { Fault(.other, "cannot \(doing()): \($0)") }.get()
+  }
+}
+
+extension timespec {
+  init(nanoseconds: Int64) {
+    self.init(tv_sec: Int(nanoseconds / 1_000_000_000), tv_nsec: Int(nanoseconds % 1_000_000_000))
+  }
+}
+
+/// Reads a clock, in nanoseconds. It does not enter the kernel, and cannot fail for the clocks used here.
+@inline(__always) func readClock(_ clock: clockid_t) -> Int64 {
+  var time = timespec()
+  clock_gettime(clock, &time)
+  return Int64(time.tv_sec) &* 1_000_000_000 &+ Int64(time.tv_nsec)
+}

@@ -1,0 +1,38 @@
+import SprocketCore
+import SprocketSimulation
+
+/// What the panel remembers between one drawing and the next.
+struct PanelState {
+  private static let trafficKept: Int = 40
+
+  let title: String
+  let startedAt: Instant
+  var waveforms: [String: Waveform] = [:]
+  var traffic: [String: [SimulatedBoard.Activity]] = [:]
+  /// Counts the inputs, and then the ports.
+  var selection: Int = 0
+  /// What has been typed for each port and not yet sent.
+  var drafts: [String: String] = [:]
+
+  mutating func record(_ activity: SimulatedBoard.Activity) {
+    switch activity.kind {
+    case .input(let isOn), .output(let isOn):
+      waveforms[activity.name, default: Waveform()].record(isOn: isOn, at: activity.time - startedAt)
+    case .received, .transmitted, .plugged:
+      traffic[activity.name] = (traffic[activity.name, default: []] + [activity]).suffix(Self.trafficKept)
+    }
+  }
+
+  func selectedPort(on board: SimulatedBoard) -> SimulatedBoard.Port? {
+    let index = selection - board.inputs.count
+    return board.ports.indices.contains(index) ? board.ports[index] : nil
+  }
+
+  func selectedInput(on board: SimulatedBoard) -> SimulatedBoard.Pin? {
+    board.inputs.indices.contains(selection) ? board.inputs[selection] : nil
+  }
+}
+
+extension SimulatedBoard {
+  var inputs: [Pin] { pins.filter(\.isInput) }
+}

@@ -1,0 +1,72 @@
+import SprocketCore
+
+/// Timed inputs for a simulated run. `docs/simulation.md` has the format.
+package struct Script: Equatable, Sendable {
+  package enum Action: Equatable, Sendable {
+    case set(input: String, isOn: Bool)
+    /// With no duration, an ordinary press.
+    case press(input: String, Duration?)
+    case send(port: String, [UInt8])
+    case plug(port: String, Bool)
+    case hangUp
+    case end
+  }
+
+  package struct Step: Equatable, Sendable {
+    /// Nil for before the app starts.
+    package var time: Instant?
+    package var action: Action
+
+    package init(time: Instant?, action: Action) {
+      self.time = time
+      self.action = action
+    }
+  }
+
+  package var steps: [Step]
+
+  package init(steps: [Step]) {
+    self.steps = steps
+  }
+
+  /// Starts the app, plays the steps in virtual time, and stops it once the last has taken effect.
+  package func play(on simulation: Simulation) throws {
+    let board = simulation.board
+    let timeline = try timeline(on: board)
+    for step in timeline where step.time == nil { try perform(step.action, on: board) }
+    try simulation.loop.start()
+    var end = simulation.now
+    for step in timeline {
+      guard let time = step.time else { continue }
+      try simulation.run(until: time)
+      guard step.action != .end, simulation.loop.exitStatus == nil else { return try simulation.loop.stop() }
+      try perform(step.action, on: board)
+      end = time + (board.pins.map(\.spec.debounce).max() ?? .zero)
+    }
+    try simulation.run(until: end)
+    try simulation.loop.stop()
+  }
+
+  /// The steps in time order, with each press as its two ends.
+  private func timeline(on board: SimulatedBoard) throws -> [Step] {
+    let expanded: [Step] = try steps.flatMap { step -> [Step] in
+      guard case .press(let name, let duration) = step.action else { return [step] }
+      let release = try (step.time ?? .zero) + (duration ?? board.input(name).pressDuration)
+      return [
+        Step(time: step.time, action: .set(input: name, isOn: true)),
+        Step(time: release, action: .set(input: name, isOn: false)),
+      ]
+    }
+    return expanded.sorted { ($0.time?.nanoseconds ?? -1) < ($1.time?.nanoseconds ?? -1) }
+  }
+
+  private func perform(_ action: Action, on board: SimulatedBoard) throws {
+    switch action {
+    case .set(let name, let isOn): board.set(try board.input(name), to: isOn)
+    case .send(let name, let bytes): board.send(bytes, to: try board.port(name))
+    case .plug(let name, let isPlugged): board.set(try board.port(name), plugged: isPlugged)
+    case .hangUp: board.poller.raise(.hangUp)
+    case .press, .end: break
+    }
+  }
+}

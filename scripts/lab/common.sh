@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# What the lab's scripts share. The cache is outside the checkout so that every clone reuses it.
+
+cache="${SPROCKET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sprocket}/lab"
+mkdir -p "$cache"
+
+# Runs a builder into a scratch folder and renames it when it is whole, so that an interrupted build is
+# never taken for a finished one. The name carries a hash of the calling script: editing it rebuilds.
+cached() {
+  local name="$1" builder="$2" target scratch
+  target="$cache/$name-$(sha256sum <"$0" | cut -c1-12)"
+  if [ ! -d "$target" ]; then
+    scratch="$target.partial"
+    rm -rf "$scratch"
+    mkdir -p "$scratch"
+    echo "lab: building $name" >&2
+    (
+      cd "$scratch" || exit
+      "$builder"
+    ) >&2
+    mv "$scratch" "$target"
+  fi
+  echo "$target"
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Prints a folder that holds the guest's kernel (vmlinuz) and its modules (modules.cpio).
+# The packages are unpacked, never installed: installing them would put a kernel on the host.
+set -euo pipefail
+# shellcheck source=scripts/lab/common.sh
+source "$(dirname "$0")/common.sh"
+PATH="$PATH:/usr/sbin:/sbin"
+
+series=6.12
+modules=(configfs gpio-sim xhci-pci ftdi_sio cdc-acm virtio_pci virtio_console)
+
+dependency() {
+  apt-cache depends "$1" | awk -v prefix="$2" '$1 == "Depends:" && index($2, prefix) == 1 { print $2; exit }'
+}
+
+unpack_packages() {
+  local meta="linux-image-$series-amd64" image headers
+  apt-cache show "$meta" >/dev/null 2>&1 || meta=linux-image-amd64
+  image="$(dependency "$meta" linux-image-)"
+  release="${image#linux-image-}"
+  headers="linux-headers-$release"
+  apt-get download -qq "$image" "$headers" "$(dependency "$headers" linux-headers-)" \
+    "$(dependency "$headers" linux-kbuild-)" "linux-source-$series"
+  mkdir -p tree/usr/lib
+  ln -s usr/lib tree/lib
+  for package in ./*.deb; do
+    dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C tree
+  done
+}
+
+# Debian's kernel leaves out gpio-sim and the interrupt simulator beneath it.
+build_gpio_sim() {
+  local headers="$PWD/tree/usr/src/linux-headers-$release"
+  mkdir sim
+  tar -xf "tree/usr/src/linux-source-$series.tar.xz" -C sim --transform 's|.*/||' --wildcards \
+    '*/drivers/gpio/gpio-sim.c' '*/drivers/gpio/gpiolib.h' '*/kernel/irq/irq_sim.c'
+  # irq_to_desc is not exported to modules.
+  sed -i 's/handle_simple_irq(irq_to_desc(irqnum))/generic_handle_irq(irqnum)/' sim/irq_sim.c
+  printf '#include <linux/module.h>\nMODULE_LICENSE("GPL");\nMODULE_DESCRIPTION("irq_sim");\n' >>sim/irq_sim.c
+  echo 'obj-m := gpio-sim.o irq_sim.o' >sim/Kbuild
+  sed -i "s| /usr/src/| $PWD/tree/usr/src/|" "$headers/Makefile"
+  make -s -C "$headers" M="$PWD/sim" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+  cp sim/*.ko "tree/usr/lib/modules/$release/kernel/"
+}
+
+pack_modules() {
+  local folder="usr/lib/modules/$release"
+  depmod -b tree "$release"
+  mkdir -p "pack/$folder"
+  ln -s usr/lib pack/lib
+  modprobe -d tree -S "$release" --show-depends -a "${modules[@]}" |
+    awk '$1 == "insmod" { print $2 }' | sort -u | xargs cp -t "pack/$folder"
+  cp "tree/$folder"/modules.{order,builtin,builtin.modinfo} "pack/$folder"
+  depmod -b pack "$release"
+  bsdtar -cf modules.cpio --format newc --uid 0 --gid 0 -C pack usr
+}
+
+build() {
+  unpack_packages
+  build_gpio_sim
+  pack_modules
+  cp "tree/boot/vmlinuz-$release" vmlinuz
+  rm -rf tree sim pack ./*.deb
+}
+
+cached kernel build
