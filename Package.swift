@@ -7,6 +7,7 @@ let package = Package(
     .library(name: "Sprocket", targets: ["Sprocket"]),
     .library(name: "SprocketCore", targets: ["SprocketCore"]),
     .library(name: "SprocketDrivers", targets: ["SprocketDrivers"]),
+    .library(name: "SprocketTesting", targets: ["SprocketTesting"]),
     .executable(name: "counter", targets: ["Counter"]),
   ],
   targets: [
@@ -17,6 +18,7 @@ let package = Package(
     .target(name: "SprocketSimulation", dependencies: ["SprocketDrivers"]),
     .target(name: "SprocketPanel", dependencies: ["SprocketSimulation"]),
     .target(name: "Sprocket", dependencies: ["SprocketBoards", "SprocketLinux", "SprocketPanel"]),
+    .target(name: "SprocketTesting", dependencies: ["SprocketBoards", "SprocketSimulation"]),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),
@@ -25,6 +27,10 @@ let package = Package(
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
     .executableTarget(name: "Counter", dependencies: ["Sprocket"], path: "Sources/Examples/Counter"),
+
+    .testTarget(name: "SprocketTests", dependencies: ["Sprocket", "SprocketTesting"]),
+    .testTarget(name: "ExampleTests", dependencies: ["Counter", "SprocketTesting"]),
+    .executableTarget(name: "TestRig", dependencies: ["Sprocket"], path: "Tests/TestRig"),
   ],
   cxxLanguageStandard: .cxx17
 )

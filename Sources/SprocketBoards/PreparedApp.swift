@@ -14,7 +14,16 @@ package struct PreparedApp {
     var app = app
     let file = source.map(WiringFile.init)
     if let settings = file?.settings { app.settings = SettingsDecoder.decode(settings, over: app.settings) }
-    program = makeProgram(app)
+    try self.init(makeProgram(app), file: file)
+  }
+
+  /// For a program that has no settings.
+  package init(_ program: Program, wiring source: SourceFile?) throws {
+    try self.init(program, file: source.map(WiringFile.init))
+  }
+
+  private init(_ program: Program, file: WiringFile?) throws {
+    self.program = program
     try Self.checkEachIsClaimedOnce(program.claims)
     file?.check(against: program.claims)
     warnings = file?.report.text ?? ""

@@ -14,13 +14,18 @@
   ) -> Void
 
   @inlinable package init<A: App>(_ app: A) {
-    frame = ErasedValue(app.seed)
-    eventType = ErasedType(A.Event.self)
-    wires = app.wiring.wires.blueprints
-    reduce = { frame, event, now, occurred, outlet in
-      app.reduce(
-        &frame.assumingMemoryBound(to: A.Frame.self).pointee,
-        event.assumingMemoryBound(to: A.Event.self).pointee,
+    self.init(seed: app.seed, wiring: app.wiring) { app.reduce(&$0, $1, $2) }
+  }
+
+  @inlinable @inline(__always) package init<Frame: Sendable, Event: Sendable>(
+    seed: Frame, wiring: some Wiring<Frame, Event>, reduce: @escaping (inout Frame, Event, Context) -> Void
+  ) {
+    frame = ErasedValue(seed)
+    eventType = ErasedType(Event.self)
+    wires = wiring.wires.blueprints
+    self.reduce = { frame, event, now, occurred, outlet in
+      reduce(
+        &frame.assumingMemoryBound(to: Frame.self).pointee, event.assumingMemoryBound(to: Event.self).pointee,
         Context(now: now, occurred: occurred, outlet: outlet))
     }
   }

@@ -16,12 +16,12 @@ extension Loop {
     isRendering = true
     for index in renderers.indices {
       try renderers[index]._withUnsafeGuaranteedRef { wire in
-        if try wire.operations.render.unsafelyUnwrapped(frame, wire.context) { holdingCommands.push(wire.state.index) }
+        if try wire.operations.render(frame, wire.context) { holdingCommands.push(wire.state.index) }
       }
     }
     isRendering = false
     // Only now, because two wires may read the same outbox.
-    while let index = holdingCommands.pop() { wires[index].operations.clearCommands?(frame) }
+    while let index = holdingCommands.pop() { wires[index].operations.clearCommands(frame) }
     if needsCommit {
       needsCommit = false
       try devices?.commit()

@@ -64,7 +64,7 @@ package final class Loop {
   package func start() throws {
     try stoppingOnFailure {
       let declared = program.wires.map { add($0.makeOperations(), claims: $0.claims, prefix: $0.prefix) }
-      renderers = declared.filter { $0.operations.render != nil }.map(Unmanaged.passUnretained)
+      renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
       try devices?.start(addHelper(Idle()).context)
       for wire in declared { try start(wire) }
       now = max(now, poller.now)

@@ -11,7 +11,7 @@
 
   @inlinable @inline(__always)
   func read<Result>(in root: UnsafeMutableRawPointer, _ body: (Value) throws -> Result) rethrows -> Result {
-    if let offset { return try body((root + offset).assumingMemoryBound(to: Value.self).pointee) }
+    if let offset { return try lend(&(root + offset).assumingMemoryBound(to: Value.self).pointee, to: body) }
     return try body(root.assumingMemoryBound(to: Root.self).pointee[keyPath: path])
   }
 
@@ -20,4 +20,11 @@
     if let offset { return try body(&(root + offset).assumingMemoryBound(to: Value.self).pointee) }
     return try body(&root.assumingMemoryBound(to: Root.self).pointee[keyPath: path])
   }
+}
+
+/// Passes a value that lies behind a pointer without copying it. Only as `inout` can the compiler know that nothing
+/// changes it during the call.
+@inlinable @inline(never)
+func lend<Value, Result>(_ value: inout Value, to body: (Value) throws -> Result) rethrows -> Result {
+  try body(value)
 }

@@ -35,8 +35,9 @@ public struct Wire<Frame, Event>: Wiring {
     blueprint = WireBlueprint(driver) {
       let box = DriverBox(driver)
       var operations = WireOperations(box, event: event)
+      operations.hasModel = true
       operations.render = { frame, context in
-        let new = model(frame.assumingMemoryBound(to: Frame.self).pointee)
+        let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
         if let rendered = box.rendered, !changed(rendered, new) { return false }
         box.rendered = new
         try box.driver.render(new, context)
@@ -54,6 +55,7 @@ public struct Wire<Frame, Event>: Wiring {
     blueprint = WireBlueprint(driver) {
       let box = DriverBox(driver)
       var operations = WireOperations(box, event: event)
+      operations.hasModel = true
       operations.render = { frame, context in
         try field.read(in: frame) { new in
           guard new.hasCommands || new != box.rendered else { return false }

@@ -46,9 +46,11 @@
   @usableFromInline let hasEvents: Bool
   @usableFromInline var stimulate: (Stimulus, DriverContext) throws -> Void
   @usableFromInline var pull: (_ storage: UnsafeMutableRawPointer, DriverContext) throws -> Pulled
+  /// A flag beside closures that are never nil, because unwrapping an optional closure can allocate.
+  @usableFromInline var hasModel: Bool = false
   /// Renders the model if it changed. Returns whether the frame now holds commands to clear.
-  @usableFromInline var render: ((_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Bool)?
-  @usableFromInline var clearCommands: ((_ frame: UnsafeMutableRawPointer) -> Void)?
+  @usableFromInline var render: (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Bool = { _, _ in false }
+  @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
 
   @inlinable @inline(__always)
   init<D: Driver, Event>(_ box: DriverBox<D>, event wrap: ((D.Event) -> Event)?) {

@@ -25,8 +25,6 @@ package struct Deframer: ~Copyable {
     }
   }
 
-  package var isMidMessage: Bool { message.count > 0 }
-
   /// Consumes bytes from the front of `bytes` until a message ends or they run out.
   package mutating func next(from bytes: inout UnsafeBufferPointer<UInt8>) -> Serial.Event? {
     let (count, step) = framer.take(from: bytes, into: &message)
@@ -38,7 +36,7 @@ package struct Deframer: ~Copyable {
 
   /// Ends the message where it stands, as a silence does.
   package mutating func endAtGap() -> Serial.Event? {
-    guard isMidMessage else { return nil }
+    guard message.count > 0 else { return nil }
     framer = fresh
     return finish()
   }
@@ -46,8 +44,7 @@ package struct Deframer: ~Copyable {
   /// Drops a message whose end will never come.
   package mutating func abandon() -> Serial.Event? {
     framer = fresh
-    defer { taken = 0 }
-    return isMidMessage ? drop(as: .truncated, count: taken) : nil
+    return taken > 0 ? drop(as: .truncated, count: taken) : nil
   }
 
   private mutating func finish() -> Serial.Event {

@@ -1,4 +1,5 @@
-/// Lines that end in LF or CRLF. A message has no line ending; one that is sent gets LF.
+/// Lines that end in LF or CRLF. A message has no line ending; one that is sent gets LF, so end it
+/// in CR to send CRLF.
 public struct LineFramer: Framer {
   public let maximumLength: Int
   private var endsInReturn: Bool = false

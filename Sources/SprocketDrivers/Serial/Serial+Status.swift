@@ -12,7 +12,8 @@ extension Serial {
 
     /// The port is open and ready.
     public static var connected: Status { Status(name: "connected") }
-    /// The device has gone. The count is the unsent bytes that were discarded.
+    /// The device has gone. The count is the queued bytes that were discarded. What the kernel had already taken is
+    /// discarded too, but a tty that has hung up no longer says how much that was.
     public static var disconnected: Status { Status(name: "disconnected") }
     /// The device was not there at the start. The port connects when it appears.
     public static var absent: Status { Status(name: "absent") }

@@ -1,49 +1,5 @@
 import SprocketCore
 
-/// A time on a clock face, such as 06:00.
-public struct TimeOfDay: Hashable, Comparable, Sendable, Codable, CustomStringConvertible {
-  /// Seconds since midnight.
-  let seconds: Int
-
-  /// Makes a time of day. Parts out of range carry over and wrap round, so 24:00 is midnight.
-  public init(hour: Int, minute: Int = 0, second: Int = 0) {
-    let total = hour % 24 * 3600 + minute % 1440 * 60 + second % secondsPerDay
-    seconds = (total % secondsPerDay + secondsPerDay) % secondsPerDay
-  }
-
-  /// Reads "06:00" or "06:00:30". Nil for anything else.
-  public init?(_ text: String) {
-    let parts = text.split(separator: ":", omittingEmptySubsequences: false).map { Int($0.trimmed) ?? -1 }
-    guard (2...3).contains(parts.count), parts[0] < 24, parts.allSatisfy((0..<60).contains) else { return nil }
-    self.init(hour: parts[0], minute: parts[1], second: parts.count == 3 ? parts[2] : 0)
-  }
-
-  public init(from decoder: any Decoder) throws {
-    guard let time = TimeOfDay(try String(from: decoder)) else {
-      throw DecodingError.dataCorrupted(
-        .init(codingPath: decoder.codingPath, debugDescription: "write a time of day such as \"06:00\""))
-    }
-    self = time
-  }
-
-  public func encode(to encoder: any Encoder) throws {
-    try description.encode(to: encoder)
-  }
-
-  /// From 0 to 23.
-  public var hour: Int { seconds / 3600 }
-  /// From 0 to 59.
-  public var minute: Int { seconds / 60 % 60 }
-  /// From 0 to 59.
-  public var second: Int { seconds % 60 }
-
-  public var description: String { [hour, minute, second].map { $0.padded(to: 2) }.joined(separator: ":") }
-
-  public static func < (left: TimeOfDay, right: TimeOfDay) -> Bool { left.seconds < right.seconds }
-}
-
-let secondsPerDay: Int = 86_400
-
 /// A reading of the calendar clock in the machine's time zone, to the second.
 public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
   /// Seconds since the start of 1970 in UTC.
@@ -55,6 +11,19 @@ public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
   public init(unixSeconds: Int64, utcOffset: Int = 0) {
     self.unixSeconds = unixSeconds
     self.utcOffset = utcOffset
+  }
+
+  /// Makes the reading of a clock that shows a date and time. Months and days out of range carry over.
+  public init(year: Int, month: Int, day: Int, time: TimeOfDay = TimeOfDay(hour: 0), utcOffset: Int = 0) {
+    let months = year * 12 + month - 1
+    let (fullYear, monthsGone) = (months / 12, months % 12)
+    let (cycles, yearsGone) = fullYear.quotientAndRemainder(dividingBy: 400)
+    precondition(months >= 0, "there is no year before 0")
+    let days =
+      (cycles - 5) * Self.daysPerCycle + Self.daysBefore2000 + day - 1
+      + (0..<yearsGone).reduce(0) { $0 + Self.days(inYear: $1) }
+      + (0..<monthsGone).reduce(0) { $0 + Self.days(inMonth: $1 + 1, of: fullYear) }
+    self.init(unixSeconds: Int64(days * secondsPerDay + time.seconds - utcOffset), utcOffset: utcOffset)
   }
 
   /// The time on the clock face.
@@ -80,10 +49,13 @@ public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
   /// Local days since the start of 1970.
   var dayNumber: Int { (Int(localSeconds) &- timeOfDay.seconds) / secondsPerDay }
 
+  // The calendar repeats every 400 years, and one such cycle starts with 2000.
+  private static let daysPerCycle: Int = 146_097
+  private static let daysBefore2000: Int = 10_957
+
   private var date: (year: Int, month: Int, day: Int) {
-    // The calendar repeats every 400 years, and one such cycle starts with 2000.
-    let daysPerCycle = 146_097
-    let sinceYear2000 = dayNumber - 10_957
+    let daysPerCycle = Self.daysPerCycle
+    let sinceYear2000 = dayNumber - Self.daysBefore2000
     var day = (sinceYear2000 % daysPerCycle + daysPerCycle) % daysPerCycle
     var year = 2000 + (sinceYear2000 - day) / daysPerCycle * 400
     var month = 1

@@ -27,6 +27,12 @@ package final class SimulatedClock: ClockHardware {
     zone = real.utcOffset(atUnixSeconds:)
   }
 
+  /// Steps the clock, and gives it the reading's offset from UTC as its zone.
+  package func set(_ time: LocalTime) {
+    set(unixSeconds: time.unixSeconds)
+    zone = { _ in time.utcOffset }
+  }
+
   package func set(unixSeconds: Int64) {
     offset = (.seconds(unixSeconds) - (poller.now - .zero)).clampedNanoseconds
     steps += 1

@@ -1,0 +1,35 @@
+# CI treats warnings as errors. Elsewhere, a newer compiler's new warning should not stop a user's build.
+export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
+PYTEST := /usr/bin/python3 -m pytest -q -p no:cacheprovider
+
+.PHONY: demo test lab fuzz lint format clean
+
+demo: ## Run `counter` in the panel, or with no terminal, play a script.
+	@scripts/install-packages build
+	swift build $(SPROCKET_SWIFT_FLAGS) --product counter
+	@if [ -t 0 ] && [ -t 1 ]; then script=; else script='--script scripts/demo.script'; fi; \
+	  .build/debug/counter --simulate --board boards/wiring/counter.toml $$script
+
+test: ## Run the unit tests, and the release builds as real processes.
+	@scripts/install-packages build test
+	swift test $(SPROCKET_SWIFT_FLAGS)
+	swift build $(SPROCKET_SWIFT_FLAGS) -c release
+	$(PYTEST) Tests/Process
+
+lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
+	@scripts/install-packages build test lab
+	$(PYTEST) Tests/Lab
+
+fuzz: ## Run libFuzzer, for FUZZ_SECONDS (20) on each target.
+	@scripts/install-packages build
+	scripts/fuzz
+
+lint: ## Run the linters and the type checks.
+	@scripts/install-packages build lint
+	scripts/lint
+
+format:
+	swift format --in-place --recursive --parallel Package.swift Sources Tests
+
+clean:
+	rm -rf .build

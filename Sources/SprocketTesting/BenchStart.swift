@@ -1,0 +1,35 @@
+import SprocketSimulation
+
+/// How the world is when a bench's app starts. By default inputs are off, devices are plugged in, and the calendar
+/// clock is synchronised, at the start of 2030 in UTC.
+public struct BenchStart {
+  private let inputsOn: [String]
+  private let unplugged: [String]
+  private let wallClock: LocalTime?
+  private let isSynchronised: Bool
+
+  package var behaviour: SimulatedGPIO.Behaviour = SimulatedGPIO.Behaviour()
+  package var prepare: (SimulatedBoard) throws -> Void = { _ in }
+
+  /// Describes the start.
+  /// - Parameters:
+  ///   - inputsOn: The inputs that are already on.
+  ///   - unplugged: The ports whose device is not there.
+  ///   - wallClock: What the calendar clock reads.
+  ///   - synchronised: Whether a time service is keeping it right.
+  public init(inputsOn: [String] = [], unplugged: [String] = [], wallClock: LocalTime? = nil, synchronised: Bool = true)
+  {
+    self.inputsOn = inputsOn
+    self.unplugged = unplugged
+    self.wallClock = wallClock
+    isSynchronised = synchronised
+  }
+
+  func apply(to board: SimulatedBoard) throws {
+    for name in inputsOn { board.set(try board.input(name), to: true) }
+    for name in unplugged { board.set(try board.port(name), plugged: false) }
+    if let wallClock { board.clock.set(wallClock) }
+    board.clock.isSynchronised = isSynchronised
+    try prepare(board)
+  }
+}

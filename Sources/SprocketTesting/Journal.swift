@@ -1,0 +1,50 @@
+import SprocketSimulation
+import Synchronization
+
+/// What a bench has seen happen.
+final class Journal<Frame: Sendable, Event: Sendable> {
+  private final class Lines: Sendable {
+    let all: Mutex<[String]> = Mutex([])
+  }
+
+  /// The way in for events that the test makes up.
+  let inbox: Inbox<Event> = Inbox()
+  var events: [Event] = []
+  var activities: [SimulatedBoard.Activity] = []
+  private let lines: Lines = Lines()
+
+  var log: Log {
+    Log(threshold: .debug) { [lines] level, message in lines.all.withLock { $0.append("\(level): \(message)") } }
+  }
+
+  var logLines: [String] { lines.all.withLock { $0 } }
+
+  /// The app's program, with this journal listening in.
+  func program(seed: Frame, wiring: some Wiring<Frame, Event>, reduce: @escaping (inout Frame, Event, Context) -> Void)
+    -> Program
+  {
+    let wires = WireGroup<Frame, Event> {
+      wiring
+      Wire(inbox, event: { $0 })
+    }
+    return Program(seed: seed, wiring: wires) { [self] frame, event, context in
+      events.append(event)
+      reduce(&frame, event, context)
+    }
+  }
+
+  func changes(of pin: String) -> [PinChange] {
+    activities.filter { $0.name == pin }.compactMap { activity in
+      switch activity.kind {
+      case .input(let isOn), .output(let isOn): PinChange(isOn: isOn, time: activity.time - .zero)
+      default: nil
+      }
+    }
+  }
+
+  func bytes(to port: String, from start: Int = 0) -> [UInt8] {
+    activities[start...].filter { $0.name.isSameName(as: port) }.flatMap { activity -> [UInt8] in
+      if case .transmitted(.bytes(let bytes)) = activity.kind { bytes } else { [] }
+    }
+  }
+}

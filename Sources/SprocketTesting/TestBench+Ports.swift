@@ -1,0 +1,45 @@
+import SprocketSimulation
+
+extension TestBench {
+  /// Has a port's peer send text to the app.
+  public func feed(_ port: String, _ text: String, file: StaticString = #filePath, line: UInt = #line) {
+    feed(port, bytes: Array(text.utf8), file: file, line: line)
+  }
+
+  /// Has a port's peer send bytes to the app.
+  public func feed(_ port: String, bytes: [UInt8], file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { $0.send(bytes, to: try $0.port(port)) }
+  }
+
+  /// All that a port's peer has received, as text.
+  public func transmitted(_ port: String, file: StaticString = #filePath, line: UInt = #line) -> String {
+    String(decoding: transmittedBytes(port, file: file, line: line), as: UTF8.self)
+  }
+
+  /// All that a port's peer has received.
+  public func transmittedBytes(_ port: String, file: StaticString = #filePath, line: UInt = #line) -> [UInt8] {
+    checking(file, line) { journal.bytes(to: try simulation.board.port(port).name) } ?? []
+  }
+
+  /// Feeds text to a port, and returns what the app sends on it at once in reply.
+  public func ask(_ port: String, _ text: String, file: StaticString = #filePath, line: UInt = #line) -> String {
+    let start = journal.activities.count
+    feed(port, text, file: file, line: line)
+    return String(decoding: journal.bytes(to: port, from: start), as: UTF8.self)
+  }
+
+  /// Pulls a port's device out.
+  public func unplug(_ port: String, file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { $0.set(try $0.port(port), plugged: false) }
+  }
+
+  /// Plugs a port's device in.
+  public func plug(_ port: String, file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { $0.set(try $0.port(port), plugged: true) }
+  }
+
+  /// Has a port's peer stop reading, or start again. What the app sends meanwhile piles up.
+  public func setPeer(of port: String, reading: Bool, file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { try $0.port(port).device.isReading = reading }
+  }
+}

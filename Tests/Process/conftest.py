@@ -1,0 +1,98 @@
+"""Starts the release builds as real processes, with virtual pins and a pty for a port."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import PATIENCE, ROOT, Peer, until
+
+PINS = {
+    "counter": ["up", "down", "led", "beat"],
+    "TestRig": ["sensor", "pump", "relay", "brake", "forward", "reverse", "lamp"],
+}
+
+
+@pytest.fixture(scope="session")
+def binaries():
+    folder = ROOT / ".build/release"
+    assert (folder / "counter").exists(), "there is no release build; run these through 'make test'"
+    return folder
+
+
+class Pty:
+    """A pty that is reached through a link, so that it can be unplugged and come back as another."""
+
+    def __init__(self, link):
+        self.link = link
+        self.peer = None
+
+    def plug(self):
+        master, slave = os.openpty()
+        self.link.symlink_to(os.ttyname(slave))
+        os.close(slave)
+        self.peer = Peer(master)
+
+    def unplug(self):
+        if self.peer:
+            self.link.unlink()
+            os.close(self.peer.descriptor)
+        self.peer = None
+
+
+class Running:
+    def __init__(self, command, log_path, environment):
+        self.log_path = log_path
+        with log_path.open("w") as log:
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log, env=os.environ | environment)
+        self.proc = Path(f"/proc/{self.process.pid}")
+
+    def log(self):
+        return self.log_path.read_text()
+
+    def wait_for(self, text, count=1):
+        until(lambda: self.log().count(text) >= count or self.process.poll() is not None, f"{text!r} in the log")
+        assert self.log().count(text) >= count, self.log()
+
+    def wait(self):
+        return self.process.wait(PATIENCE)
+
+    def field(self, name, folder=None):
+        lines = ((folder or self.proc) / "status").read_text().splitlines()
+        return next(line.split()[1] for line in lines if line.startswith(name + ":"))
+
+    def descriptors(self):
+        return len(os.listdir(self.proc / "fd"))
+
+    def wakes(self):
+        """How often each thread has been switched out, once all of them are asleep."""
+        tasks = list((self.proc / "task").iterdir())
+        until(lambda: all(self.field("State", task) in "SZ" for task in tasks), "the process to sleep")
+        names = ["voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"]
+        return {task.name: sum(int(self.field(name, task)) for name in names) for task in tasks}
+
+
+@pytest.fixture
+def pty(tmp_path):
+    port = Pty(tmp_path / "tty")
+    port.plug()
+    yield port
+    port.unplug()
+
+
+@pytest.fixture
+def start(binaries, pty, tmp_path):
+    started = []
+
+    def start(app, port_keys="", environment=None, waits_for="opened"):
+        board = tmp_path / f"{len(started)}.toml"
+        pins = "".join(f'[pins.{name}]\npin = "virtual"\n' for name in PINS[app])
+        board.write_text(f'format = 1\n{pins}[ports.console]\ndevice = "{pty.link}"\n{port_keys}\n')
+        started.append(Running([binaries / app, "--board", board], board.with_suffix(".log"), environment or {}))
+        started[-1].wait_for(waits_for)
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.process.kill()
+        running.process.wait()

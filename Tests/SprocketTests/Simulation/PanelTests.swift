@@ -1,0 +1,38 @@
+import SprocketPanel
+import SprocketSimulation
+import SprocketTesting
+import Testing
+
+/// The panel's parts. `Tests/Process/test_panel.py` drives the whole of it in tmux.
+@Suite struct PanelTests {
+  @Test func keysAreDecodedAndUnknownSequencesSkippedWhole() {
+    let keys = Key.decode(bytes("a\u{1B}[A\u{1B}[15~\u{1B}OBé\r\u{7F}\u{1}\u{1B}"))
+    #expect(keys == [.character("a"), .previous, .next, .character("é"), .enter, .backspace, .escape])
+  }
+
+  @Test func aWaveformScrollsAndShowsAPulseShorterThanASlice() {
+    var waveform = Waveform()
+    for (time, isOn) in [(250, true), (420, false), (610, true), (611, false)] {
+      waveform.record(isOn: isOn, at: ms(time))
+    }
+    #expect(waveform.text(at: ms(750), width: 10) == "  ▁▁██▁▁▒▁")
+    #expect(waveform.text(at: ms(950), width: 5) == "▁▒▁▁▁")
+    #expect(waveform.text(at: .seconds(1_000_000), width: 3) == "▁▁▁")
+  }
+
+  @Test func aFrameIsShownLeafByLeafAndALargeOneIsCutShort() {
+    struct Zone { var isOpen = true }
+    struct Frame {
+      var name = "a\u{1B}b"
+      var wait: Duration? = .seconds(90)
+      var at: Instant?
+      var port = Serial.Model(baud: 300)
+      var byKey = ["k": Zone()]
+      var zones = Array(repeating: Zone(), count: 1_000_000)
+    }
+    #expect(
+      Fields.leaves(of: Frame(), limit: 6).map { "\($0.path) \($0.text)" } == [
+        #"name "a\x1bb""#, "wait 90s", "at nil", "port.baud 300", #"byKey["k"].isOpen true"#, "zones[0].isOpen true",
+      ])
+  }
+}

@@ -1,0 +1,57 @@
+"""What the process tests and the lab tests share."""
+
+import os
+import select
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# Only a failing test ever waits this long.
+PATIENCE = 60
+
+
+def until(condition, what):
+    """Polls for something that another process does, and returns it."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+class Peer:
+    """The far end of a serial port."""
+
+    def __init__(self, descriptor):
+        self.descriptor = descriptor
+        self.pending = b""
+        os.set_blocking(descriptor, False)
+
+    def exchange(self, data, is_done, chunk=65536):
+        """Writes and reads at once, so that neither side can block the other."""
+        rest, received = memoryview(data), bytearray(self.pending)
+        self.pending = b""
+        while rest or not is_done(received):
+            writing = [self.descriptor] if rest else []
+            readable, writable, _ = select.select([self.descriptor], writing, [], PATIENCE)
+            assert readable or writable, f"no answer after {bytes(received[-200:])!r}"
+            if writable:
+                rest = rest[os.write(self.descriptor, rest[:65536]) :]
+            if readable:
+                received += os.read(self.descriptor, chunk)
+        return bytes(received)
+
+    def send(self, data):
+        self.pending = self.exchange(data, lambda _: True)
+
+    def line(self):
+        line, _, self.pending = self.exchange(b"", lambda received: b"\n" in received).partition(b"\n")
+        return line.decode()
+
+    def ask(self, text):
+        self.send(text.encode() + b"\n")
+        return self.line()
+
+    def do(self, command):
+        """Gives TestRig a command."""
+        assert self.ask(command) == f"done {command}"

@@ -1,0 +1,111 @@
+import Glibc
+import Sprocket
+
+/// An app that does, on a line from its console, the things that only a real process can show.
+@main struct TestRig: App {
+  struct Frame {
+    var isRunning = true
+    var isReversed = false
+    var drivesGuarded = false
+    var alarms: Set<TimeOfDay> = []
+    var lampDuty = 0.0
+    var hop = 0
+    var console = Serial.Model()
+    var lifecycle = Lifecycle.Model()
+  }
+
+  enum Event: Sendable {
+    case console(Serial.Event)
+    case other(String)
+  }
+
+  struct Settings: Decodable {
+    var isRaw = false
+  }
+
+  /// Runs work on the main actor whenever its model changes.
+  struct MainActorHop: Driver {
+    let inbox: Inbox<String>
+
+    func render(_ hop: Int, _ context: DriverContext) {
+      guard hop > 0 else { return }
+      let isOwnThread = getpid() != Int32(readLink("/proc/thread-self").split(separator: "/").last ?? "")
+      Task { @MainActor [inbox] in _ = inbox.send("main actor ran; own thread \(isOwnThread)") }
+    }
+
+    private func readLink(_ path: String) -> String {
+      var buffer = [UInt8](repeating: 0, count: 64)
+      let count = buffer.withUnsafeMutableBytes {
+        readlink(path, $0.baseAddress!.assumingMemoryBound(to: CChar.self), 64)
+      }
+      return String(decoding: buffer.prefix(max(count, 0)), as: UTF8.self)
+    }
+  }
+
+  static let version: String? = "9.9"
+  var settings = Settings()
+  let seed = Frame()
+  let inbox = Inbox<String>()
+
+  func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
+    switch event {
+    case .console(.received(let bytes)) where settings.isRaw: frame.console.send(bytes: bytes)
+    case .console(.received("spin")):
+      context.log.info("spinning")
+      while frame.isRunning { sched_yield() }
+    case .console(.received(let line)): obey(String(decoding: line, as: UTF8.self).split(separator: " "), &frame)
+    case .console(.status(let status)): context.log.info("status \(status) lines \(status.lines.rawValue)")
+    case .other(let text):
+      context.log.info("event \(text)")
+      if text == "stopping" { frame.console.send("bye\n") }
+    }
+  }
+
+  private func obey(_ words: [Substring], _ frame: inout Frame) {
+    let number = words.dropFirst().first.flatMap { Int($0) } ?? 0
+    switch words.first {
+    case "fatal": fatalError("planted")
+    case "index": frame.hop = [1, 2, 3][number]
+    case "recurse": frame.hop = recurse(number)
+    case "libc-exit": exit(9)
+    case "crash-elsewhere": Task.detached { fatalError("planted") }
+    case "exit": frame.lifecycle.exit(status: UInt8(number))
+    case "hop": frame.hop += 1
+    case "reverse": frame.isReversed = number == 1
+    case "guarded": frame.drivesGuarded = true
+    case "duty": frame.lampDuty = Double(number) / 100
+    case "alarm": frame.alarms = [TimeOfDay(hour: number)]
+    case "flood": for _ in 0..<number { frame.console.send(bytes: repeatElement(46, count: 1000)) }
+    case "baud": frame.console.baud = number
+    case "dtr": frame.console.dtr = number == 1
+    case "rts": frame.console.rts = number == 1
+    case "modem": frame.console.requestModemLines()
+    case "break": frame.console.sendBreak(for: .milliseconds(50))
+    default: break
+    }
+    frame.console.send(framed: "done \(words.joined(separator: " "))")
+  }
+
+  @inline(never) private func recurse(_ depth: Int) -> Int {
+    depth < 0 ? 0 : recurse(depth + 1) ^ recurse(depth + 2)
+  }
+
+  var wiring: some Wiring<Frame, Event> {
+    Wire(Lifecycle(), model: \.lifecycle, event: { .other("\($0)") })
+    Wire(Input("sensor"), event: { .other("sensor \($0.cause) \($0.isOn) \($0.lostCount ?? 0)") })
+    Wire(Output("pump"), model: \.isRunning)
+    Wire(Output("relay"), model: \.isReversed)
+    Wire(Output("brake"), model: { !$0.isRunning })
+    Wire(Output("forward"), model: { $0.drivesGuarded && !$0.isReversed }, event: { .other("forward \($0)") })
+    Wire(Output("reverse"), model: { $0.drivesGuarded && $0.isReversed }, event: { .other("reverse \($0)") })
+    Wire(PWM("lamp"), model: { PWM.Model(duty: $0.lampDuty, frequency: 20) })
+    Wire(WallClock(), model: \.alarms, event: { .other("clock \($0.cause) \($0.time)") })
+    Wire(MainActorHop(inbox: inbox), model: \.hop)
+    Wire(inbox, event: Event.other)
+    if settings.isRaw {
+      Wire(Serial("console"), model: \.console, event: Event.console)
+    } else {
+      Wire(Serial("console", framing: .lines), model: \.console, event: Event.console)
+    }
+  }
+}
