@@ -1,24 +1,33 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+// SwiftPM rebuilds a module only when a direct dependency changes, but code from these two is inlined into every module
+// above them. So each of those, and each product, names them itself; otherwise a stale build can crash.
+let base: [String] = ["SprocketCore", "SprocketDrivers"]
+
+func above(_ modules: String...) -> [Target.Dependency] {
+  (base + modules).map { .target(name: $0) }
+}
+
 let package = Package(
   name: "Sprocket",
   products: [
-    .library(name: "Sprocket", targets: ["Sprocket"]),
+    .library(name: "Sprocket", targets: base + ["Sprocket"]),
     .library(name: "SprocketCore", targets: ["SprocketCore"]),
-    .library(name: "SprocketDrivers", targets: ["SprocketDrivers"]),
-    .library(name: "SprocketTesting", targets: ["SprocketTesting"]),
+    .library(name: "SprocketDrivers", targets: base),
+    .library(name: "SprocketTesting", targets: base + ["SprocketTesting"]),
     .executable(name: "counter", targets: ["Counter"]),
   ],
   targets: [
     .target(name: "SprocketCore"),
     .target(name: "SprocketDrivers", dependencies: ["SprocketCore"]),
-    .target(name: "SprocketBoards", dependencies: ["SprocketDrivers", "CTOML"]),
-    .target(name: "SprocketLinux", dependencies: ["SprocketDrivers", "CCrashGuard", "CGPIO", "CLinux", "CUdev"]),
-    .target(name: "SprocketSimulation", dependencies: ["SprocketDrivers"]),
-    .target(name: "SprocketPanel", dependencies: ["SprocketSimulation"]),
-    .target(name: "Sprocket", dependencies: ["SprocketBoards", "SprocketLinux", "SprocketPanel"]),
-    .target(name: "SprocketTesting", dependencies: ["SprocketBoards", "SprocketSimulation"]),
+    .target(name: "SprocketBoards", dependencies: above("CTOML")),
+    .target(name: "SprocketLinux", dependencies: above("CCrashGuard", "CGPIO", "CLinux", "CUdev")),
+    .target(name: "SprocketSimulation", dependencies: above()),
+    .target(name: "SprocketPanel", dependencies: above("SprocketSimulation")),
+    .target(
+      name: "Sprocket", dependencies: above("SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation")),
+    .target(name: "SprocketTesting", dependencies: above("SprocketBoards", "SprocketSimulation")),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),
@@ -26,11 +35,14 @@ let package = Package(
     .target(name: "CTOML", path: "CShims/CTOML"),
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
-    .executableTarget(name: "Counter", dependencies: ["Sprocket"], path: "Sources/Examples/Counter"),
+    .executableTarget(name: "Counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
 
-    .testTarget(name: "SprocketTests", dependencies: ["Sprocket", "SprocketTesting"]),
-    .testTarget(name: "ExampleTests", dependencies: ["Counter", "SprocketTesting"]),
-    .executableTarget(name: "TestRig", dependencies: ["Sprocket"], path: "Tests/TestRig"),
+    .testTarget(
+      name: "SprocketTests",
+      dependencies: above(
+        "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation", "SprocketTesting")),
+    .testTarget(name: "ExampleTests", dependencies: above("Counter", "SprocketTesting")),
+    .executableTarget(name: "TestRig", dependencies: above("Sprocket"), path: "Tests/TestRig"),
   ],
   cxxLanguageStandard: .cxx17
 )

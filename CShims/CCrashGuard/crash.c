@@ -1,8 +1,6 @@
-#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -21,8 +19,7 @@ struct sprocket_guard_entry {
   sprocket_gpio_request *request;
   uint64_t levels, off_mask, on_mask;
   int descriptor;
-  struct termios settings;
-  const char *farewell;
+  sprocket_terminal terminal;
 };
 
 static _Atomic(sprocket_guard_entry *) entries;
@@ -78,12 +75,10 @@ sprocket_guard_entry *sprocket_guard_add_port(int descriptor) {
   return entry;
 }
 
-sprocket_guard_entry *sprocket_guard_add_terminal(int descriptor, const struct termios *settings, const char *farewell) {
+sprocket_guard_entry *sprocket_guard_add_terminal(sprocket_terminal terminal) {
   sprocket_guard_entry *entry = reserve();
   if (!entry) return NULL;
-  entry->descriptor = descriptor;
-  entry->settings = *settings;
-  entry->farewell = farewell;
+  entry->terminal = terminal;
   entry->kind = TERMINAL;
   return entry;
 }
@@ -106,9 +101,9 @@ static void make_safe(void) {
   for (sprocket_guard_entry *e = entries; e; e = e->next)
     if (e->kind == PORT) tcflush(e->descriptor, TCOFLUSH);
   for (sprocket_guard_entry *e = entries; e; e = e->next) {
-    if (e->kind != TERMINAL) continue;
-    tcsetattr(e->descriptor, TCSANOW, &e->settings);
-    if (write(STDOUT_FILENO, e->farewell, strlen(e->farewell)) < 0) continue;
+    // Once only: the previous handler may raise a signal of its own.
+    enum kind expected = TERMINAL;
+    if (atomic_compare_exchange_strong(&e->kind, &expected, FILLING)) sprocket_terminal_restore(&e->terminal);
   }
 }
 

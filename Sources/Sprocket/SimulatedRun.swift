@@ -22,12 +22,9 @@ enum SimulatedRun {
     let host = try EpollPoller()
     host.takeOverSignals()
     let recent = RecentLog()
-    // On the panel's own terminal, log lines wait until the screen has been given back.
-    let holdsLog = RawTerminal.isAvailable && StandardStream.error.isTerminal
-    defer { if holdsLog { StandardStream.error.write(recent.lines.map { $0 + "\n" }.joined()) } }
     let log = Log(threshold: logLevel) { level, message in
       recent.append("\(level): \(message)")
-      if !holdsLog { StandardStream.error.write("\(level): \(message)\n") }
+      StandardStream.error.write("\(level): \(message)\n")
     }
 
     let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(realTimeOf: host), log: log)

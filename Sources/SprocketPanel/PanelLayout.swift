@@ -14,7 +14,7 @@ struct PanelLayout {
     let room = max(size.rows - 2, 0)
     var (body, selectedRow) = pinRows
     let fields = Fields.leaves(of: frame, limit: size.rows)
-    let logRows = min(log.count, 3)
+    let logRows = log.count
 
     // The frame and the ports share what the pins, the headings and the log leave.
     let spare = room - body.count - 2 - 3 * board.ports.count - (logRows > 0 ? logRows + 2 : 0)
@@ -25,7 +25,7 @@ struct PanelLayout {
       if isSelected(port) { selectedRow = body.count - 1 }
     }
     body += heading("Frame") + rows(of: fields, limit: fieldRows)
-    if logRows > 0 { body += heading("Log") + log.suffix(logRows).map { StyledLine(("   \($0)", .dim)) } }
+    if logRows > 0 { body += heading("Log") + log.map { StyledLine(("   \($0)", .dim)) } }
 
     // On a small terminal, the view follows the selection.
     let visible = body.dropFirst(max(selectedRow + 1 - room, 0)).prefix(room)

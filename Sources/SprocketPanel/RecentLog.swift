@@ -1,8 +1,8 @@
 import Synchronization
 
-/// The last lines of the log, which would tear the panel if they went straight to the terminal.
+/// The last lines of the log, for the panel to show.
 package final class RecentLog: Sendable {
-  private static let capacity: Int = 200
+  private static let capacity: Int = 3
   private let kept: Mutex<[String]> = Mutex([])
 
   package init() {}

@@ -18,7 +18,6 @@ class Screen:
             'echo "status $?"; stty -g >after; echo finished; read -r _'
         )
         self.tmux("new-session", "-d", "-x", "90", "-y", "36", "-c", folder, "bash", "-c", "trap : INT; " + script)
-        self.see("simulated")
 
     def tmux(self, *arguments):
         command = ["tmux", "-u", "-f", "/dev/null", "-S", self.folder / "tmux", *arguments]
@@ -43,6 +42,7 @@ def panel(binaries, tmp_path):
 
     def open_panel(app):
         screens.append(Screen(tmp_path, binaries / app))
+        screens[0].see("simulated")
         return screens[0]
 
     yield open_panel
@@ -52,7 +52,7 @@ def panel(binaries, tmp_path):
 
 def test_keys_press_inputs_and_type_into_ports(panel):
     screen = panel("counter")
-    screen.see("○ led")
+    screen.see("○ led +▁▁")
     screen.type("1")
     screen.see("● led +▁+█+")
     screen.type("Down", "Enter")

@@ -20,14 +20,24 @@ int sprocket_guard_protect_thread(void);
 bool sprocket_guard_enter(void);
 void sprocket_guard_leave(void);
 
+// What it takes to give back the terminal on standard input and output.
+typedef struct {
+  struct termios settings;
+  const char *farewell;
+  // If these are not -1, standard error has been sent to the file `held_errors`, and `real_errors` is the terminal.
+  int held_errors, real_errors;
+} sprocket_terminal;
+
+// Restores the settings, writes the farewell, and shows the end of what standard error got meanwhile.
+void sprocket_terminal_restore(const sprocket_terminal *terminal);
+
 typedef struct sprocket_guard_entry sprocket_guard_entry;
 
 // These return NULL when out of memory.
 sprocket_guard_entry *sprocket_guard_add_outputs(sprocket_gpio_request *request, uint64_t levels, uint64_t off_mask,
                                                  uint64_t on_mask);
 sprocket_guard_entry *sprocket_guard_add_port(int descriptor);
-// `farewell` is written to standard output, and must outlive the entry.
-sprocket_guard_entry *sprocket_guard_add_terminal(int descriptor, const struct termios *settings, const char *farewell);
+sprocket_guard_entry *sprocket_guard_add_terminal(sprocket_terminal terminal);
 void sprocket_guard_remove(sprocket_guard_entry *entry);
 
 // MARK: Stop signals

@@ -16,6 +16,9 @@ static const int SPROCKET_RS485_ENABLED = SER_RS485_ENABLED;
 static const int SPROCKET_RS485_RTS_ON_SEND = SER_RS485_RTS_ON_SEND;
 static const int SPROCKET_RS485_RTS_AFTER_SEND = SER_RS485_RTS_AFTER_SEND;
 
+// Declared only under _GNU_SOURCE, which Swift's Glibc does not set.
+int memfd_create(const char *name, unsigned int flags);
+
 int sprocket_ioctl(int descriptor, unsigned long request, void *argument);
 
 #endif

@@ -9,20 +9,21 @@ package final class RawTerminal {
   private static let greeting: String = "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l"
   private static let farewell: StaticString = "\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
 
-  private var original: termios = termios()
+  private var saved: sprocket_terminal = sprocket_terminal()
+  private var heldErrors: Descriptor?
+  private var realErrors: Descriptor?
   private var guardEntry: OpaquePointer?
 
-  /// Whether standard input and standard output are a terminal that can move its cursor.
-  package static var isAvailable: Bool {
-    isatty(STDIN_FILENO) == 1 && StandardStream.output.isTerminal && ThisProcess.environment("TERM") != "dumb"
-  }
-
+  /// Nil unless standard input and standard output are a terminal that can move its cursor.
   package init?() {
-    guard Self.isAvailable, case .success = systemCall({ tcgetattr(STDIN_FILENO, &original) }) else { return nil }
-    let farewell = UnsafeRawPointer(Self.farewell.utf8Start).assumingMemoryBound(to: CChar.self)
-    guardEntry = sprocket_guard_add_terminal(STDIN_FILENO, &original, farewell)
+    guard StandardStream.output.isTerminal, ThisProcess.environment("TERM") != "dumb",
+      case .success = systemCall({ tcgetattr(STDIN_FILENO, &saved.settings) })
+    else { return nil }
+    saved.farewell = UnsafeRawPointer(Self.farewell.utf8Start).assumingMemoryBound(to: CChar.self)
+    holdErrors()
+    guardEntry = sprocket_guard_add_terminal(saved)
 
-    var raw = original
+    var raw = saved.settings
     raw.c_lflag &= ~tcflag_t(ECHO | ICANON | IEXTEN)
     raw.c_iflag &= ~tcflag_t(IXON)
     withUnsafeMutableBytes(of: &raw.c_cc) { keys in
@@ -35,9 +36,22 @@ package final class RawTerminal {
 
   deinit {
     guard let guardEntry else { return }
-    StandardStream.output.write(Self.farewell.description)
-    systemCall { tcsetattr(STDIN_FILENO, TCSAFLUSH, &original) }
     sprocket_guard_remove(guardEntry)
+    sprocket_terminal_restore(&saved)
+  }
+
+  /// Sends standard error to a file until the terminal is given back. On the second screen, a log line would tear the
+  /// view and the message of a trap would vanish with it.
+  private func holdErrors() {
+    (saved.held_errors, saved.real_errors) = (-1, -1)
+    guard StandardStream.error.isTerminal, case .success(let held) = systemCall({ memfd_create("errors", 0) }) else {
+      return
+    }
+    heldErrors = Descriptor(owning: held)
+    guard case .success(let real) = systemCall({ dup(STDERR_FILENO) }) else { return }
+    realErrors = Descriptor(owning: real)
+    (saved.held_errors, saved.real_errors) = (held, real)
+    systemCall { dup2(held, STDERR_FILENO) }
   }
 
   package var descriptor: Int32 { STDIN_FILENO }

@@ -1,6 +1,6 @@
 import SprocketCore
 
-/// Timed inputs for a simulated run. `docs/simulation.md` has the format.
+/// Timed inputs for a simulated run. `docs/running.md` has the format.
 package struct Script: Equatable, Sendable {
   package enum Action: Equatable, Sendable {
     case set(input: String, isOn: Bool)
