@@ -17,6 +17,8 @@ let package = Package(
     .library(name: "SprocketDrivers", targets: base),
     .library(name: "SprocketTesting", targets: base + ["SprocketTesting"]),
     .executable(name: "counter", targets: ["Counter"]),
+    .executable(name: "levels", targets: ["Levels"]),
+    .executable(name: "marquee", targets: ["Marquee"]),
   ],
   targets: [
     .target(name: "SprocketCore"),
@@ -36,12 +38,14 @@ let package = Package(
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
     .executableTarget(name: "Counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
+    .executableTarget(name: "Levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
+    .executableTarget(name: "Marquee", dependencies: above("Sprocket"), path: "Sources/Examples/Marquee"),
 
     .testTarget(
       name: "SprocketTests",
       dependencies: above(
         "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation", "SprocketTesting")),
-    .testTarget(name: "ExampleTests", dependencies: above("Counter", "SprocketTesting")),
+    .testTarget(name: "ExampleTests", dependencies: above("Counter", "Marquee", "SprocketTesting")),
     .executableTarget(name: "TestRig", dependencies: above("Sprocket"), path: "Tests/TestRig"),
   ],
   cxxLanguageStandard: .cxx17

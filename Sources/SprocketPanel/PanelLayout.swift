@@ -73,9 +73,9 @@ struct PanelLayout {
   private func isSelected(_ port: SimulatedBoard.Port) -> Bool { state.selectedPort(on: board)?.name == port.name }
 
   private func rows(of port: SimulatedBoard.Port, trafficRows: Int) -> [StyledLine] {
-    let traffic = state.traffic[port.name, default: []].suffix(trafficRows).map { activity in
-      let style: StyledLine.Style = if case .transmitted = activity.kind { .green } else { .cyan }
-      return StyledLine(("   \(seconds(activity.time, places: 3))  ", .dim), ("\(activity.kind)", style))
+    let traffic = state.traffic[port.name, default: []].suffix(trafficRows).map { entry in
+      let style: StyledLine.Style = if case .transmitted = entry.kind { .green } else { .cyan }
+      return StyledLine(("   \(seconds(entry.time, places: 3))  ", .dim), ("\(entry.kind)", style))
     }
     let draft = state.drafts[port.name, default: ""].printable.suffix(max(size.columns - 5, 0))
     let prompt =

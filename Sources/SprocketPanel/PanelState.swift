@@ -8,18 +8,18 @@ struct PanelState {
   let title: String
   let startedAt: Instant
   var waveforms: [String: Waveform] = [:]
-  var traffic: [String: [SimulatedBoard.Activity]] = [:]
+  var traffic: [String: [SimulatedBoard.Traffic]] = [:]
   /// Counts the inputs, and then the ports.
   var selection: Int = 0
   /// What has been typed for each port and not yet sent.
   var drafts: [String: String] = [:]
 
-  mutating func record(_ activity: SimulatedBoard.Activity) {
-    switch activity.kind {
+  mutating func record(_ entry: SimulatedBoard.Traffic) {
+    switch entry.kind {
     case .input(let isOn), .output(let isOn):
-      waveforms[activity.name, default: Waveform()].record(isOn: isOn, at: activity.time - startedAt)
+      waveforms[entry.name, default: Waveform()].record(isOn: isOn, at: entry.time - startedAt)
     case .received, .transmitted, .plugged:
-      traffic[activity.name] = (traffic[activity.name, default: []] + [activity]).suffix(Self.trafficKept)
+      traffic[entry.name] = (traffic[entry.name, default: []] + [entry]).suffix(Self.trafficKept)
     }
   }
 

@@ -4,7 +4,7 @@ import SprocketDrivers
 /// Simulated hardware built to fit a plan, with its pins and ports under the app's names and in logical levels.
 package final class SimulatedBoard {
   /// Something that happened at a pin or a port.
-  package struct Activity: Equatable {
+  package struct Traffic: Equatable {
     package enum Kind: Equatable {
       case input(isOn: Bool)
       case output(isOn: Bool)
@@ -44,7 +44,7 @@ package final class SimulatedBoard {
   package private(set) var plan: HardwarePlan
   package private(set) var pins: [Pin] = []
   package private(set) var ports: [Port] = []
-  private var observers: [(Activity) -> Void] = []
+  private var observers: [(Traffic) -> Void] = []
 
   package init(
     plan: HardwarePlan, claims: [Claim], poller: SimulatedPoller, behaviour: SimulatedGPIO.Behaviour = .init()
@@ -64,7 +64,7 @@ package final class SimulatedBoard {
 
   package var hardware: Hardware { Hardware(gpio: gpio, serial: serial, clock: clock) }
 
-  package func observe(_ observer: @escaping (Activity) -> Void) {
+  package func observe(_ observer: @escaping (Traffic) -> Void) {
     observers.append(observer)
   }
 
@@ -134,9 +134,9 @@ package final class SimulatedBoard {
     ports.append(Port(name: name, device: device))
   }
 
-  private func record(_ name: String, _ kind: Activity.Kind) {
-    let activity = Activity(time: poller.now, name: name, kind: kind)
-    for observer in observers { observer(activity) }
+  private func record(_ name: String, _ kind: Traffic.Kind) {
+    let traffic = Traffic(time: poller.now, name: name, kind: kind)
+    for observer in observers { observer(traffic) }
   }
 }
 
@@ -145,7 +145,7 @@ extension SimulatedBoard.Pin {
   package var pressDuration: Duration { max(.milliseconds(100), spec.debounce * 2) }
 }
 
-extension SimulatedBoard.Activity.Kind: CustomStringConvertible {
+extension SimulatedBoard.Traffic.Kind: CustomStringConvertible {
   package var description: String {
     switch self {
     case .input(let isOn), .output(let isOn): isOn ? "on" : "off"

@@ -5,10 +5,12 @@ import SprocketDrivers
 package final class Simulation {
   /// An app that is still busy after this many turns at one instant is feeding itself.
   private static let turnLimit: Int = 20_000
+  private static let never: Instant = Instant(nanoseconds: .max)
 
   package let board: SimulatedBoard
   package let program: Program
   package let loop: Loop
+  private var planned: [(time: Instant, action: () -> Void)] = []
 
   /// Builds everything but starts nothing, so that the board can be set up first.
   package init(
@@ -23,6 +25,7 @@ package final class Simulation {
 
   deinit {
     try? loop.stop()
+    board.poller.virtual?.close()
   }
 
   package var now: Instant { board.poller.now }
@@ -32,7 +35,8 @@ package final class Simulation {
     var idleTurns = 0
     while loop.exitStatus == nil {
       let unread = unreadCount
-      guard try loop.turn(mayWait: false) else { return }
+      let hasRunEffects = board.poller.virtual?.runEffects() == true
+      guard try loop.turn(mayWait: false) || hasRunEffects else { return }
       // Working through a long input is progress.
       idleTurns = unreadCount < unread ? 0 : idleTurns + 1
       guard idleTurns < Self.turnLimit else {
@@ -42,16 +46,26 @@ package final class Simulation {
       }
     }
     try loop.stop()
+    // So that the effects see that they were cancelled.
+    _ = board.poller.virtual?.runEffects()
   }
 
-  /// Runs in virtual time, stopping at each deadline on the way.
+  /// Runs in virtual time, stopping at each deadline and each planned action on the way.
   package func run(until end: Instant) throws {
     try settle()
-    while loop.exitStatus == nil, let next = loop.nextDeadline, next <= end {
+    while loop.exitStatus == nil {
+      let next = min(loop.nextDeadline ?? Self.never, planned.first?.time ?? Self.never)
+      guard next <= end, next != Self.never else { break }
       board.poller.advance(to: next)
+      while let first = planned.first, first.time <= now { planned.removeFirst().action() }
       try settle()
     }
     board.poller.advance(to: end)
+  }
+
+  /// Has the world do something later, such as a peer that takes time to reply.
+  package func plan(at time: Instant, _ action: @escaping () -> Void) {
+    planned.insert((time, action), at: planned.lastIndex { $0.time <= time }.map { $0 + 1 } ?? 0)
   }
 
   private var unreadCount: Int { board.ports.reduce(0) { $0 + $1.device.unreadCount } }

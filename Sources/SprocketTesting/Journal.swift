@@ -10,7 +10,8 @@ final class Journal<Frame: Sendable, Event: Sendable> {
   /// The way in for events that the test makes up.
   let inbox: Inbox<Event> = Inbox()
   var events: [Event] = []
-  var activities: [SimulatedBoard.Activity] = []
+  var traffic: [SimulatedBoard.Traffic] = []
+  var activities: [any Sendable] = []
   private let lines: Lines = Lines()
 
   var log: Log {
@@ -26,6 +27,8 @@ final class Journal<Frame: Sendable, Event: Sendable> {
     let wires = WireGroup<Frame, Event> {
       wiring
       Wire(inbox, event: { $0 })
+      Wire(
+        IdleDriver(), following: { _, _, _, context in context.forEachActivity { self.activities.append($0.value) } })
     }
     return Program(seed: seed, wiring: wires) { [self] frame, event, context in
       events.append(event)
@@ -33,18 +36,18 @@ final class Journal<Frame: Sendable, Event: Sendable> {
     }
   }
 
-  func changes(of pin: String) -> [PinChange] {
-    activities.filter { $0.name == pin }.compactMap { activity in
-      switch activity.kind {
-      case .input(let isOn), .output(let isOn): PinChange(isOn: isOn, time: activity.time - .zero)
+  func changes(of pin: String, from start: Int = 0) -> [PinChange] {
+    traffic[start...].filter { $0.name == pin }.compactMap { entry in
+      switch entry.kind {
+      case .input(let isOn), .output(let isOn): PinChange(isOn: isOn, time: entry.time - .zero)
       default: nil
       }
     }
   }
 
   func bytes(to port: String, from start: Int = 0) -> [UInt8] {
-    activities[start...].filter { $0.name.isSameName(as: port) }.flatMap { activity -> [UInt8] in
-      if case .transmitted(.bytes(let bytes)) = activity.kind { bytes } else { [] }
+    traffic[start...].filter { $0.name.isSameName(as: port) }.flatMap { entry -> [UInt8] in
+      if case .transmitted(.bytes(let bytes)) = entry.kind { bytes } else { [] }
     }
   }
 }

@@ -23,9 +23,41 @@ extension TestBench {
 
   /// Feeds text to a port, and returns what the app sends on it at once in reply.
   public func ask(_ port: String, _ text: String, file: StaticString = #filePath, line: UInt = #line) -> String {
-    let start = journal.activities.count
+    let start = journal.traffic.count
     feed(port, text, file: file, line: line)
     return String(decoding: journal.bytes(to: port, from: start), as: UTF8.self)
+  }
+
+  /// Has a port's peer answer `request` with `response`, each time the app sends it.
+  public func reply(
+    on port: String, to request: String, with response: String, after delay: Duration = .zero,
+    file: StaticString = #filePath, line: UInt = #line
+  ) {
+    let request = Array(request.utf8)
+    reply(on: port, after: delay, file: file, line: line) { heard in
+      heard.suffix(request.count).elementsEqual(request) ? Array(response.utf8) : nil
+    }
+  }
+
+  /// Scripts a port's peer. After each byte, `respond` gets all that has come since it last answered, and returns the
+  /// answer, or nil to hear more.
+  public func reply(
+    on port: String, after delay: Duration = .zero, file: StaticString = #filePath, line: UInt = #line,
+    respond: @escaping ([UInt8]) -> [UInt8]?
+  ) {
+    guard let port = checking(file, line, { try simulation.board.port(port) }) else { return }
+    var heard: [UInt8] = []
+    simulation.board.observe { [weak simulation] traffic in
+      guard let simulation, traffic.name == port.name, case .transmitted(.bytes(let bytes)) = traffic.kind else {
+        return
+      }
+      for byte in bytes {
+        heard.append(byte)
+        guard let answer = respond(heard) else { continue }
+        heard = []
+        simulation.plan(at: traffic.time + delay) { [board = simulation.board] in board.send(answer, to: port) }
+      }
+    }
   }
 
   /// Pulls a port's device out.

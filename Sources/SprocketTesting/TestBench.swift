@@ -18,42 +18,71 @@ import SprocketSimulation
 public final class TestBench<Frame: Sendable, Event: Sendable> {
   package let simulation: Simulation
   let journal: Journal<Frame, Event>
+  let stubs: Stubs
+  /// What the test has asserted so far.
+  var asserted: Assertions<Frame>
+  /// Where the bench was made, for failures that are found when it goes.
+  let origin: Origin
+  /// Takes the place of failing the test, while `explore` is in charge.
+  var divertFailure: ((String) -> Void)?
+  private var isStalled: Bool = false
+
+  /// Whether the test fails on any change that it does not assert, and on any effect that it leaves running.
+  ///
+  /// Each change to the frame, to an output, to what a port was sent, and each activity, must then be matched by an
+  /// `expect` before the next action. Setting this accepts all that has happened so far.
+  public var isExhaustive: Bool = false {
+    didSet { acceptAll() }
+  }
 
   /// Starts an app.
   /// - Parameters:
   ///   - app: The app. The `[app]` table of the wiring file replaces its settings.
   ///   - board: The wiring file. With none, every pin is virtual and nothing is debounced.
   ///   - start: How the world is when the app starts.
+  ///   - stubbing: The feedbacks and drivers that must not run.
   /// - Throws: The fault that would keep the app from starting.
-  public convenience init<A: App<Frame, Event>>(_ app: A, board: BoardSource? = nil, start: BenchStart = BenchStart())
-    throws
-  {
+  public convenience init<A: App<Frame, Event>>(
+    _ app: A, board: BoardSource? = nil, start: BenchStart = BenchStart(), stubbing: [StubTarget] = [],
+    file: StaticString = #filePath, line: UInt = #line
+  ) throws {
     let journal = Journal<Frame, Event>()
     let prepared = try PreparedApp(app, wiring: board?.read()) { app in
       journal.program(seed: app.seed, wiring: app.wiring, reduce: app.reduce)
     }
-    try self.init(prepared, journal: journal, start: start)
+    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
   }
 
-  /// Starts a part of an app, or a driver on its own.
+  /// Starts a part of an app, or a driver on its own. The options are those of the initialiser for an app.
   public convenience init(
-    seed: Frame, board: BoardSource? = nil, start: BenchStart = BenchStart(),
+    seed: Frame, board: BoardSource? = nil, start: BenchStart = BenchStart(), stubbing: [StubTarget] = [],
+    file: StaticString = #filePath, line: UInt = #line,
     reduce: @escaping (inout Frame, Event, Context) -> Void = { _, _, _ in },
     @WiringBuilder<Frame, Event> wiring: () -> WireGroup<Frame, Event>
   ) throws {
     let journal = Journal<Frame, Event>()
-    let program = journal.program(seed: seed, wiring: wiring(), reduce: reduce)
-    try self.init(PreparedApp(program, wiring: board?.read()), journal: journal, start: start)
+    let prepared = try PreparedApp(journal.program(seed: seed, wiring: wiring(), reduce: reduce), wiring: board?.read())
+    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
   }
 
-  private init(_ app: PreparedApp, journal: Journal<Frame, Event>, start: BenchStart) throws {
+  private init(
+    _ app: PreparedApp, _ journal: Journal<Frame, Event>, _ start: BenchStart, _ targets: [StubTarget], _ origin: Origin
+  ) throws {
+    var program = app.program
+    stubs = try Stubs(targets, in: &program)
     self.journal = journal
+    self.origin = origin
+    asserted = Assertions(frame: program.currentFrame as! Frame)
     simulation = Simulation(
-      app.program, plan: app.plan, poller: SimulatedPoller(), behaviour: start.behaviour, log: journal.log)
-    simulation.board.observe { journal.activities.append($0) }
+      program, plan: app.plan, poller: SimulatedPoller(), behaviour: start.behaviour, log: journal.log)
+    simulation.board.observe { journal.traffic.append($0) }
     try start.apply(to: simulation.board)
     try simulation.loop.start()
     try simulation.settle()
+  }
+
+  deinit {
+    finish(file: origin.file, line: origin.line)
   }
 
   /// The frame as it is now.
@@ -83,6 +112,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
 
   /// Moves virtual time on, stopping at every deadline on the way. It takes no real time to speak of.
   public func advance(by duration: Duration, file: StaticString = #filePath, line: UInt = #line) {
+    checkNothingIsUnasserted(file, line)
     checking(file, line) { try wait(duration) }
   }
 
@@ -118,12 +148,36 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     }
   }
 
-  // MARK: Running
+  /// Plays a script in the format of `--script`, with its times counted from now.
+  public func play(_ script: String, file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { board in
+      let script = try Script(text: script, path: "<script>", for: board)
+      guard script.steps.allSatisfy({ $0.time != nil }) else {
+        throw Fault(.other, "the app has already started; instead of 'before', give the bench a BenchStart")
+      }
+      try script.play(onRunning: simulation)
+    }
+  }
 
-  private var isStalled: Bool = false
+  /// Waits, in real time, for effects that have left the bench's control: on the main actor, say, or in `Task.sleep`.
+  /// Virtual time stands still meanwhile. It fails the test if `isDone` is not true of the frame within `timeout`.
+  public func wait(
+    until isDone: (Frame) -> Bool, timeout: Duration = .seconds(10), isolation: isolated (any Actor)? = #isolation,
+    file: StaticString = #filePath, line: UInt = #line
+  ) async {
+    let limit = ContinuousClock.now + timeout
+    while checking(file, line, { try wait(.zero) }) != nil, !isDone(frame) {
+      guard .now < limit, exitStatus == nil, (try? await Task.sleep(for: .milliseconds(1))) != nil else {
+        return fail("the frame never came to be as the test was waiting for", file, line)
+      }
+    }
+  }
+
+  // MARK: Running
 
   /// Changes the world, and lets the app answer.
   func act(_ file: StaticString, _ line: UInt, _ body: (SimulatedBoard) throws -> Void) {
+    checkNothingIsUnasserted(file, line)
     checking(file, line) {
       if let exitStatus { throw Fault(.other, "the app has already exited, with status \(exitStatus)") }
       try body(simulation.board)
@@ -143,8 +197,12 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     do {
       return try body()
     } catch {
-      reportFailure("\(error)", file: file, line: line)
+      fail("\(error)", file, line)
       return nil
     }
+  }
+
+  func fail(_ message: String, _ file: StaticString, _ line: UInt) {
+    if let divertFailure { divertFailure(message) } else { reportFailure(message, file: file, line: line) }
   }
 }

@@ -17,30 +17,18 @@
 ///   }
 /// }
 /// ```
-public protocol App<Frame, Event>: Sendable {
-  /// The whole state of the app.
-  associatedtype Frame: Sendable
-  /// Everything that can happen to the app.
-  associatedtype Event: Sendable
+public protocol App<Frame, Event>: Component {
   /// What the `[app]` table of the wiring file decodes into.
   associatedtype Settings: Decodable & Sendable = NoSettings
-  /// The type of ``wiring``, which the compiler infers.
-  associatedtype Wires: Wiring<Frame, Event>
 
   /// Makes the app with its default settings.
   init()
 
-  /// The app's settings. The keys of `[app]` replace these defaults before ``seed`` and ``wiring`` are read.
+  /// The app's settings. The keys of `[app]` replace these defaults before ``seed`` and the wiring are read.
   var settings: Settings { get set }
 
   /// The frame that the app starts from. It is rendered before any event is reduced.
   var seed: Frame { get }
-
-  /// Folds one event into the frame. It must not block, read a clock or touch anything but `frame`.
-  func reduce(_ frame: inout Frame, _ event: Event, _ context: Context)
-
-  /// The drivers, each joined to its part of the frame and its case of the event. It is read once, at the start.
-  @WiringBuilder<Frame, Event> var wiring: Wires { get }
 
   /// What `--version` prints after the program's name.
   static var version: String? { get }

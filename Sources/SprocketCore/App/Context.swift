@@ -17,13 +17,19 @@ public struct Context {
 
   /// The app's log.
   public var log: Log { outlet.log }
-}
 
-/// Where the side outputs of a reducer go.
-@usableFromInline package final class ReducerOutlet {
-  let log: Log
+  /// Puts out an activity: a value that is acted on once, after this event has been rendered, and is never stored.
+  ///
+  /// It reaches each wire, feedback and observer that asks for its type.
+  public func emit(_ activity: some Sendable, file: StaticString = #filePath, line: UInt = #line) {
+    outlet.activities.append(Activity(value: activity, scope: outlet.scope, origin: Origin(file: file, line: line)))
+  }
 
-  init(log: Log) {
-    self.log = log
+  /// The frames before the current one, newest first. The wiring must have a ``History`` of them.
+  public func history<Frame>(of _: Frame.Type) -> PastFrames<Frame> {
+    for (scope, frames) in outlet.histories where scope === outlet.scope {
+      if let frames = frames as? FrameRing<Frame> { return PastFrames(ring: frames) }
+    }
+    preconditionFailure("there is no history of \(Frame.self); add History(depth:) to the wiring")
   }
 }

@@ -7,7 +7,7 @@
   @usableFromInline let frame: ErasedValue
   @usableFromInline let eventType: ErasedType
   @usableFromInline package var wires: [WireBlueprint]
-  @usableFromInline let reduce: Reduce
+  @usableFromInline var reduce: Reduce
 
   @usableFromInline typealias Reduce = (
     _ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer, _ now: Instant, _ occurred: Instant, ReducerOutlet
@@ -22,12 +22,31 @@
   ) {
     frame = ErasedValue(seed)
     eventType = ErasedType(Event.self)
-    wires = wiring.wires.blueprints
-    self.reduce = { frame, event, now, occurred, outlet in
+    let group = wiring.wires
+    wires = group.blueprints
+    self.reduce = Self.erase(reduce)
+    if !group.reducers.isEmpty { self.reduce = Self.sequence(group.reducers + [self.reduce]) }
+  }
+
+  @inlinable @inline(__always)
+  static func erase<Frame, Event>(_ reduce: @escaping (inout Frame, Event, Context) -> Void) -> Reduce {
+    { frame, event, now, occurred, outlet in
       reduce(
         &frame.assumingMemoryBound(to: Frame.self).pointee, event.assumingMemoryBound(to: Event.self).pointee,
         Context(now: now, occurred: occurred, outlet: outlet))
     }
+  }
+
+  @usableFromInline static func sequence(_ reducers: [Reduce]) -> Reduce {
+    // In a struct, because a closure that is taken out of an array can allocate.
+    let steps = reducers.map(Step.init)
+    return { frame, event, now, occurred, outlet in
+      for step in steps { step.reduce(frame, event, now, occurred, outlet) }
+    }
+  }
+
+  private struct Step {
+    let reduce: Reduce
   }
 
   /// Every pin and port that the wires will ask for.

@@ -81,7 +81,7 @@ public struct DriverContext {
   }
 }
 
-// MARK: - For the pins and ports that `SprocketDrivers` builds on the loop
+// MARK: - For what the other modules build on the loop
 
 extension DriverContext {
   package var devices: (any Devices)? { wire.loop.devices }
@@ -91,6 +91,14 @@ extension DriverContext {
 
   /// Whether wires are rendering a frame.
   package var isRendering: Bool { wire.loop.isRendering }
+
+  /// The activities of the current event that came from the wire's own scope or from one within it.
+  package func forEachActivity(_ body: (Activity) throws -> Void) rethrows {
+    for activity in wire.loop.outlet.activities
+    where wire.scopes.isEmpty || wire.scopes.contains(where: { $0 === activity.scope }) {
+      try body(activity)
+    }
+  }
 
   /// Has the loop call `Devices.commit` when every wire has rendered.
   package func requestCommit() {

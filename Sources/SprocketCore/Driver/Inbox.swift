@@ -13,6 +13,8 @@ import Synchronization
 public final class Inbox<Event: Sendable>: Driver, Sendable {
   private struct State: ~Copyable {
     var queue: RingBuffer<Event>
+    /// Tasks that found the queue full, with their events.
+    var waiting: [(event: Event, sender: UnsafeContinuation<SendResult, Never>)] = []
     var waker: Waker?
     var isClosed: Bool = false
   }
@@ -34,6 +36,20 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
     return result
   }
 
+  /// Queues an event, waiting for room if need be. It gives ``SendResult/sent`` or ``SendResult/stopped``.
+  @discardableResult public func sendWhenReady(_ event: Event) async -> SendResult {
+    await withUnsafeContinuation { sender in
+      let (result, waker): (SendResult?, Waker?) = state.withLock { state in
+        guard !state.isClosed else { return (.stopped, nil) }
+        if state.queue.push(event) { return (.sent, state.waker) }
+        state.waiting.append((event, sender))
+        return (nil, nil)
+      }
+      waker?.wake()
+      if let result { sender.resume(returning: result) }
+    }
+  }
+
   public func start(_ context: DriverContext) {
     let waker = context.waker
     state.withLock {
@@ -43,14 +59,28 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
   }
 
   public func nextEvent(_ context: DriverContext) -> Event? {
-    state.withLock { $0.queue.pop() }
+    let (event, sender): (Event?, UnsafeContinuation<SendResult, Never>?) = state.withLock { state in
+      let event = state.queue.pop()
+      guard !state.waiting.isEmpty else { return (event, nil) }
+      let next = state.waiting.removeFirst()
+      state.queue.pushAssumingRoom(next.event)
+      return (event, next.sender)
+    }
+    sender?.resume(returning: .sent)
+    return event
   }
 
   public func stop(_ context: DriverContext) {
-    state.withLock {
-      $0.waker = nil
-      $0.isClosed = true
+    close()
+  }
+
+  /// Refuses whatever is sent from now on.
+  package func close() {
+    let waiting = state.withLock { state in
+      defer { (state.waker, state.isClosed, state.waiting) = (nil, true, []) }
+      return state.waiting
     }
+    for (_, sender) in waiting { sender.resume(returning: .stopped) }
   }
 }
 

@@ -7,6 +7,7 @@ extension Loop {
       guard isCurrent else { continue }
       program.reduce(program.frame.address, event, now, slot.time, outlet)
       try render()
+      try follow(event)
     }
   }
 
@@ -26,5 +27,11 @@ extension Loop {
       needsCommit = false
       try devices?.commit()
     }
+  }
+
+  /// Shows the finished frame to feedbacks, histories and observers. An app with none pays for two tests.
+  @inline(__always) func follow(_ event: UnsafeRawPointer?) throws {
+    for wire in followers { try wire.operations.observe(program.frame.address, event, wire.context) }
+    if !outlet.activities.isEmpty { outlet.activities.removeAll(keepingCapacity: true) }
   }
 }

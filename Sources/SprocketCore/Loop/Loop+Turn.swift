@@ -132,7 +132,8 @@ extension Loop {
     }
   }
 
-  func takeEvents(from wire: RunningWire) throws {
+  /// - Returns: Whether the wire may have more.
+  @discardableResult func takeEvents(from wire: RunningWire) throws -> Bool {
     let state = wire.state
     for _ in 0..<Self.quota {
       guard !ring.isFull else { break }
@@ -141,10 +142,11 @@ extension Loop {
       case .event:
         ring.push(wire: Int32(truncatingIfNeeded: state.index), source: state.nextSource, time: state.occurred)
       case .unheard: continue
-      case .nothing: guard let edges = state.edges, try feed(wire, from: edges) else { return }
+      case .nothing: guard let edges = state.edges, try feed(wire, from: edges) else { return false }
       }
     }
     requeue(state)
+    return true
   }
 
   // MARK: Ending the turn

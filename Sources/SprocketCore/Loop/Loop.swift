@@ -3,6 +3,9 @@
 /// This file holds the state and the life cycle. `Loop+Turn` gathers events and `Loop+Reduce` consumes them.
 /// One thread uses a loop and nothing re-enters it, so its hot properties skip the run-time check of exclusive access.
 package final class Loop {
+  /// At a stop, a driver that asked to hear of it hands over what it holds, up to this many quotas.
+  private static let roundsAtStop: Int = 65_536
+
   let program: Program
   let poller: any Poller
   let outlet: ReducerOutlet
@@ -19,6 +22,7 @@ package final class Loop {
   @exclusivity(unchecked) var wires: [RunningWire] = []
   /// The wires that have a model. `wires` keeps them alive.
   @exclusivity(unchecked) var renderers: [Unmanaged<RunningWire>] = []
+  @exclusivity(unchecked) var followers: [RunningWire] = []
   @exclusivity(unchecked) var ready: WireQueue = WireQueue()
   @exclusivity(unchecked) var awaitingEndOfTurn: WireQueue = WireQueue()
   @exclusivity(unchecked) var holdingCommands: WireQueue = WireQueue()
@@ -49,6 +53,11 @@ package final class Loop {
   /// When the loop next has something to do, if nothing comes from outside.
   package var nextDeadline: Instant? { deadlines.earliest }
 
+  /// Each wire of the app that has effects running, and how many.
+  package var runningEffects: [(wire: WireBlueprint, count: Int)] {
+    zip(program.wires, wires).map { ($0, $1.state.runningEffects) }.filter { $0.count > 0 }
+  }
+
   /// Turns a started loop until something asks it to stop. However it ends, outputs are safe and drivers stopped.
   package func run() throws -> Int32 {
     while true {
@@ -63,13 +72,15 @@ package final class Loop {
   /// Starts the drivers and renders the seed frame. If that fails, the loop is stopped.
   package func start() throws {
     try stoppingOnFailure {
-      let declared = program.wires.map { add($0.makeOperations(), claims: $0.claims, prefix: $0.prefix) }
+      let declared = program.wires.map { add($0.makeOperations($0.stub), from: $0) }
       renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
-      try devices?.start(addHelper(Idle()).context)
+      followers = declared.filter(\.operations.isFollower)
+      try devices?.start(addHelper(IdleDriver()).context)
       for wire in declared { try start(wire) }
       now = max(now, poller.now)
       needsCommit = true
       try render()
+      try follow(nil)
     }
   }
 
@@ -83,8 +94,11 @@ package final class Loop {
       for wire in wires where wire.state.subscriptions.contains(.stopping) {
         wire.state.occurred = now
         try wire.stimulate(.notice(.stopping))
-        try takeEvents(from: wire)
-        try reduceEvents()
+        for _ in 0..<Self.roundsAtStop {
+          let hasMore = try takeEvents(from: wire)
+          try reduceEvents()
+          guard hasMore else { break }
+        }
       }
     }
     tearDown()
@@ -114,14 +128,12 @@ package final class Loop {
     // Drivers and devices may hold contexts, which hold the loop.
     for wire in wires { wire.state.edges = nil }
     renderers = []
+    followers = []
     wires = []
     devices = nil
   }
 
   // MARK: Adding wires
-
-  /// The owner of the context that the devices are given.
-  private struct Idle: Driver {}
 
   /// Starts a driver that is no wire of the app's.
   package func startHelper(_ helper: some Driver<Never, Never>) throws {
@@ -129,11 +141,11 @@ package final class Loop {
   }
 
   private func addHelper(_ helper: some Driver<Never, Never>) -> RunningWire {
-    add(WireOperations(DriverBox(helper), event: nil as ((Never) -> Never)?), claims: [], prefix: "")
+    add(WireOperations(DriverBox(helper), event: nil as ((Never) -> Never)?), from: nil)
   }
 
-  private func add(_ operations: WireOperations, claims: [Claim], prefix: String) -> RunningWire {
-    let state = WireState(loop: self, index: wires.count, claims: claims, prefix: prefix)
+  private func add(_ operations: WireOperations, from blueprint: WireBlueprint?) -> RunningWire {
+    let state = WireState(loop: self, index: wires.count, blueprint: blueprint)
     let wire = RunningWire(operations: operations, state: state)
     wires.append(wire)
     ready.reserve(forWires: wires.count)

@@ -2,6 +2,10 @@
 package protocol Poller: AnyObject {
   var now: Instant { get }
   var bell: any Bell { get }
+  /// The same time as `now`, for other threads.
+  var sharedClock: @Sendable () -> Instant { get }
+  /// Where effects run, if not on Swift's own threads.
+  var effectExecutor: (any TaskExecutor)? { get }
 
   func add(_ descriptor: Int32, interest: Readiness, token: UInt64) throws
   func modify(_ descriptor: Int32, interest: Readiness, token: UInt64) throws

@@ -22,6 +22,7 @@ final class WireState {
   let index: Int
   let claims: [Claim]
   let prefix: String
+  let scopes: [ScopeID]
   /// The ring's source for events that are in no lane.
   let source: Int32
 
@@ -38,12 +39,14 @@ final class WireState {
   @exclusivity(unchecked) var edges: (any EdgeSource)?
   var subscriptions: Set<Notice> = []
   var waker: Waker?
+  var runningEffects: Int = 0
 
-  init(loop: Loop, index: Int, claims: [Claim], prefix: String) {
+  init(loop: Loop, index: Int, blueprint: WireBlueprint?) {
     self.loop = loop
     self.index = index
-    self.claims = claims
-    self.prefix = prefix
+    claims = blueprint?.claims ?? []
+    prefix = blueprint?.prefix ?? ""
+    scopes = blueprint?.scopes ?? []
     source = loop.ring.makeSource()
     nextSource = source
   }
@@ -64,4 +67,9 @@ struct WireQueue: ~Copyable {
 
   mutating func push(_ index: Int) { indices.pushAssumingRoom(index) }
   mutating func pop() -> Int? { indices.pop() }
+}
+
+/// The driver of a wire that needs only its place in the loop.
+package struct IdleDriver: Driver {
+  package init() {}
 }

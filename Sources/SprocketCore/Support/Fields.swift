@@ -55,3 +55,13 @@ package enum Fields {
     return "\(value)"
   }
 }
+
+extension Fields {
+  /// The leaves in which two values differ. One that only one of them has is nil in the other.
+  package static func differences(from old: Any, to new: Any) -> [(path: String, old: String?, new: String?)] {
+    let (before, after) = (leaves(of: old), leaves(of: new))
+    let (oldText, newText) = (Dictionary(before) { $1 }, Dictionary(after) { $1 })
+    let paths = before.map(\.path) + after.map(\.path).filter { oldText[$0] == nil }
+    return paths.filter { oldText[$0] != newText[$0] }.map { ($0, oldText[$0], newText[$0]) }
+  }
+}

@@ -13,7 +13,7 @@ public struct Wire<Frame, Event>: Wiring {
   /// Wires a driver that is not rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, event: ((D.Event) -> Event)? = nil) {
-    blueprint = WireBlueprint(driver) { WireOperations(DriverBox(driver), event: event) }
+    blueprint = WireBlueprint(driver) { WireOperations(DriverBox(driver, stub: $0), event: event) }
   }
 
   /// Wires a driver that is rendered whenever its model differs from the one it last rendered.
@@ -32,15 +32,15 @@ public struct Wire<Frame, Event>: Wiring {
     changed: @escaping (_ rendered: D.Model, _ new: D.Model) -> Bool, event: ((D.Event) -> Event)? = nil
   ) {
     precondition(!(D.Model.self is any CommandModel.Type), "give a model that holds commands as a writable key path")
-    blueprint = WireBlueprint(driver) {
-      let box = DriverBox(driver)
+    blueprint = WireBlueprint(driver) { stub in
+      let box = DriverBox(driver, stub: stub)
       var operations = WireOperations(box, event: event)
       operations.hasModel = true
       operations.render = { frame, context in
         let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
         if let rendered = box.rendered, !changed(rendered, new) { return false }
         box.rendered = new
-        try box.driver.render(new, context)
+        try box.render(new, context)
         return false
       }
       return operations
@@ -52,20 +52,49 @@ public struct Wire<Frame, Event>: Wiring {
   public init<D: Driver>(_ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
     let field = Field(model)
-    blueprint = WireBlueprint(driver) {
-      let box = DriverBox(driver)
+    blueprint = WireBlueprint(driver) { stub in
+      let box = DriverBox(driver, stub: stub)
       var operations = WireOperations(box, event: event)
       operations.hasModel = true
       operations.render = { frame, context in
         try field.read(in: frame) { new in
           guard new.hasCommands || new != box.rendered else { return false }
-          try box.driver.render(new, context)
+          try box.render(new, context)
           box.rendered = new
           box.rendered?.clearCommands()
           return new.hasCommands
         }
       }
       operations.clearCommands = { frame in field.modify(in: frame) { $0.clearCommands() } }
+      return operations
+    }
+  }
+
+  /// Wires a driver that is rendered once for each activity of its model's type that the reducer emits.
+  public init<D: Driver>(_ driver: D, activities: D.Model.Type, event: ((D.Event) -> Event)? = nil) {
+    blueprint = WireBlueprint(driver) { stub in
+      let box = DriverBox(driver, stub: stub)
+      var operations = WireOperations(box, event: event)
+      operations.follow { _, _, context in
+        try context.forEachActivity { if let model = $0.value as? D.Model { try box.render(model, context) } }
+      }
+      return operations
+    }
+  }
+
+  /// Makes a wire that follows the loop: after the seed and after each event, it sees the frame as it will be kept.
+  package init<D: Driver>(
+    _ driver: D, event: ((D.Event) -> Event)? = nil,
+    following follow: @escaping (inout D, Frame, Event?, DriverContext) throws -> Void
+  ) {
+    blueprint = WireBlueprint(driver) { stub in
+      let box = DriverBox(driver, stub: stub)
+      var operations = WireOperations(box, event: event)
+      operations.follow { frame, event, context in
+        try lend(&frame.assumingMemoryBound(to: Frame.self).pointee) { frame in
+          try follow(&box.driver, frame, event?.assumingMemoryBound(to: Event.self).pointee, context)
+        }
+      }
       return operations
     }
   }

@@ -19,10 +19,20 @@ public protocol Wiring<Frame, Event> {
 
 /// Any number of wires, in the order they render.
 public struct WireGroup<Frame, Event>: Wiring {
-  @usableFromInline package let blueprints: [WireBlueprint]
+  @usableFromInline var blueprints: [WireBlueprint] = []
+  /// The reducers of the scopes among the wires, lifted to this frame and event.
+  @usableFromInline var reducers: [Program.Reduce] = []
+  /// Those scopes, and the scopes within them.
+  var scopes: [ScopeID] = []
 
-  @usableFromInline package init(blueprints: [WireBlueprint]) {
+  init(blueprints: [WireBlueprint]) {
     self.blueprints = blueprints
+  }
+
+  init(joining groups: [WireGroup]) {
+    blueprints = groups.flatMap(\.blueprints)
+    reducers = groups.flatMap(\.reducers)
+    scopes = groups.flatMap(\.scopes)
   }
 
   /// Gathers wires into a group.
@@ -46,6 +56,15 @@ public struct WireGroup<Frame, Event>: Wiring {
   /// Adds a group. This overload lets its types be inferred.
   public static func buildExpression(_ group: _Group) -> _Group { group }
 
+  /// Adds a feedback. This overload lets its types be inferred.
+  public static func buildExpression(_ feedback: Feedback<Frame, Event>) -> _Group { feedback.wires }
+
+  /// Adds a scope. This overload lets its types be inferred.
+  public static func buildExpression(_ scope: Scope<Frame, Event>) -> _Group { scope.wires }
+
+  /// Adds a history. This overload lets its types be inferred.
+  public static func buildExpression(_ history: History<Frame, Event>) -> _Group { history.wires }
+
   /// Adds any wiring.
   public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> _Group { wiring.wires }
 
@@ -53,7 +72,7 @@ public struct WireGroup<Frame, Event>: Wiring {
   public static func buildBlock(_ groups: _Group...) -> _Group { buildArray(groups) }
 
   /// Joins the passes of a `for` loop.
-  public static func buildArray(_ groups: [_Group]) -> _Group { _Group(blueprints: groups.flatMap(\.blueprints)) }
+  public static func buildArray(_ groups: [_Group]) -> _Group { _Group(joining: groups) }
 
   /// Supports `if` without `else`.
   public static func buildOptional(_ group: _Group?) -> _Group { group ?? buildBlock() }

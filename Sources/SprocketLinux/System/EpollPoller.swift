@@ -37,6 +37,8 @@ package final class EpollPoller: Poller {
   }
 
   package var now: Instant { Instant(nanoseconds: readClock(CLOCK_MONOTONIC)) }
+  package var sharedClock: @Sendable () -> Instant { { Instant(nanoseconds: readClock(CLOCK_MONOTONIC)) } }
+  package var effectExecutor: (any TaskExecutor)? { nil }
   package var bell: any Bell { eventBell }
 
   package func add(_ descriptor: Int32, interest: Readiness, token: UInt64) throws {

@@ -23,7 +23,7 @@ package final class SimulatedPoller: Poller {
 
   /// Watches real descriptors, if there is one, and gives the time if that is not virtual.
   private let host: (any Poller)?
-  private var virtualNow: Instant?
+  let virtual: VirtualTime?
   private var sources: [Int32: WeakSource] = [:]
   private var nextDescriptor: Int32 = firstDescriptor
   private var watches: [Watch] = []
@@ -33,22 +33,30 @@ package final class SimulatedPoller: Poller {
   /// Makes a poller whose time starts at zero and moves only when it is told to.
   package init(virtualTimeWith host: (any Poller)? = nil) {
     self.host = host
-    virtualNow = .zero
+    virtual = VirtualTime()
   }
 
   package init(realTimeOf host: any Poller) {
     self.host = host
+    virtual = nil
   }
 
-  package var now: Instant { virtualNow ?? host?.now ?? .zero }
+  package var now: Instant { virtual?.now ?? host?.now ?? .zero }
   package var bell: any Bell { host?.bell ?? flagBell }
+
+  package var effectExecutor: (any TaskExecutor)? { virtual }
+
+  package var sharedClock: @Sendable () -> Instant {
+    if virtual == nil, let host { return host.sharedClock }
+    return { [virtual] in virtual?.now ?? .zero }
+  }
 
   /// How many simulated descriptors are open.
   package var openCount: Int { sources.count }
 
   /// Moves virtual time on. Real time looks after itself.
   package func advance(to time: Instant) {
-    virtualNow = virtualNow.map { max($0, time) }
+    virtual?.advance(to: time)
   }
 
   package func raise(_ signal: Signals) {
@@ -109,7 +117,7 @@ package final class SimulatedPoller: Poller {
     }
     if examined < watches.count { watches = Array(watches[examined...] + watches[..<examined]) }
     guard let host else { return count }
-    let mayWait = count == 0 && virtualNow == nil
+    let mayWait = count == 0 && virtual == nil
     return count + (try host.wait(mayWait ? limit : .immediate, ready: .init(rebasing: ready[count...])))
   }
 

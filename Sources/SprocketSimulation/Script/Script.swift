@@ -31,20 +31,26 @@ package struct Script: Equatable, Sendable {
 
   /// Starts the app, plays the steps in virtual time, and stops it once the last has taken effect.
   package func play(on simulation: Simulation) throws {
-    let board = simulation.board
-    let timeline = try timeline(on: board)
-    for step in timeline where step.time == nil { try perform(step.action, on: board) }
+    for step in try timeline(on: simulation.board) where step.time == nil {
+      try perform(step.action, on: simulation.board)
+    }
     try simulation.loop.start()
-    var end = simulation.now
-    for step in timeline {
-      guard let time = step.time else { continue }
+    try play(onRunning: simulation)
+    try simulation.loop.stop()
+  }
+
+  /// Plays the timed steps, counting from now, for as long as the app runs and `goesOn`.
+  package func play(onRunning simulation: Simulation, while goesOn: () -> Bool = { true }) throws {
+    let (board, start) = (simulation.board, simulation.now)
+    var end = start
+    for step in try timeline(on: board) {
+      guard let time = step.time.map({ start + ($0 - .zero) }) else { continue }
       try simulation.run(until: time)
-      guard step.action != .end, simulation.loop.exitStatus == nil else { return try simulation.loop.stop() }
+      guard step.action != .end, simulation.loop.exitStatus == nil, goesOn() else { return }
       try perform(step.action, on: board)
       end = time + (board.pins.map(\.spec.debounce).max() ?? .zero)
     }
     try simulation.run(until: end)
-    try simulation.loop.stop()
   }
 
   /// The steps in time order, with each press as its two ends.
@@ -68,5 +74,21 @@ package struct Script: Equatable, Sendable {
     case .hangUp: board.poller.raise(.hangUp)
     case .press, .end: break
     }
+  }
+}
+
+extension Script.Step: CustomStringConvertible {
+  /// The step as a line of a script.
+  package var description: String {
+    let text =
+      switch action {
+      case .set(let name, let isOn): "set \(name) \(isOn ? "on" : "off")"
+      case .press(let name, let duration): "press \(name)\(duration.map { " for \($0.written)" } ?? "")"
+      case .send(let name, let bytes): "send \(name) \"\(bytes.escaped)\""
+      case .plug(let name, let isPlugged): "\(isPlugged ? "plug" : "unplug") \(name)"
+      case .hangUp: "hangup"
+      case .end: "end"
+      }
+    return "\(time.map { ($0 - .zero).written } ?? "before") \(text)"
   }
 }

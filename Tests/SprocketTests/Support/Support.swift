@@ -1,5 +1,6 @@
 import SprocketSimulation
 import SprocketTesting
+import Testing
 
 /// SplitMix64, so that a property test does the same on every run.
 struct Seeded: RandomNumberGenerator {
@@ -106,4 +107,17 @@ func fault(_ body: () throws -> Any) -> Fault? {
   } catch {
     return error as? Fault
   }
+}
+
+/// The failures that `body` reports, which then do not fail this test.
+func failures(at line: Box<Int>? = nil, _ body: () throws -> Void) -> [String] {
+  let messages = Box<[String]>([])
+  try? withKnownIssue(isIntermittent: true, body) {
+    true
+  } matching: { issue in
+    messages.value.append(issue.comments.first?.rawValue ?? "\(issue)")
+    line?.value = issue.sourceLocation?.line ?? 0
+    return true
+  }
+  return messages.value
 }

@@ -41,11 +41,11 @@ enum SimulatedRun {
 
   private static func printOutputs(of simulation: Simulation) {
     let start = simulation.now
-    simulation.board.observe { [weak loop = simulation.loop] activity in
-      switch activity.kind {
+    simulation.board.observe { [weak loop = simulation.loop] traffic in
+      switch traffic.kind {
       case .input, .received, .plugged: return
       case .output, .transmitted:
-        let line = "\(Instant.zero + (activity.time - start)) \(activity.name.printable) \(activity.kind)\n"
+        let line = "\(Instant.zero + (traffic.time - start)) \(traffic.name.printable) \(traffic.kind)\n"
         if !StandardStream.output.write(line) { loop?.requestStop(status: 0) }
       }
     }
