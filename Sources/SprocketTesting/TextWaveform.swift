@@ -7,7 +7,11 @@ func drawWaveforms(_ rows: [(label: String, changes: [PinChange])], until now: I
 
   let lines = rows.map { label, changes in
     let byColumn = Dictionary(grouping: changes) {
-      end > start ? min(Int(($0.time - start) / (end - start) * Double(columns)), columns - 1) : 0
+      end > start
+        ? min(
+          Int(
+            Double(($0.time - start).clampedNanoseconds) / Double((end - start).clampedNanoseconds) * Double(columns)),
+          columns - 1) : 0
     }
     var isOn = changes.first.map { !$0.isOn } ?? false
     let cells = (0..<columns).map { column in

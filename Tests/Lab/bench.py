@@ -79,7 +79,8 @@ class App:
         self.guest.run(f"kill -{name} {self.pid}")
 
     def descriptors(self):
-        return int(self.guest.run(f"ls /proc/{self.pid}/fd | wc -l"))
+        """The fewest of a few counts, because a scan for an absent device has some of its own open for a moment."""
+        return min(map(int, self.guest.run(f"for _ in 1 2 3 4; do ls /proc/{self.pid}/fd | wc -l; sleep 0.1; done").split()))
 
     def activity(self, seconds):
         """How often the app was switched out, and its processor time in hundredths of a second, over a while."""

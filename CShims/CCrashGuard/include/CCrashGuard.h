@@ -16,7 +16,7 @@ void sprocket_guard_install(void);
 // Gives the calling thread a stack on which the handler can run after an overflow.
 int sprocket_guard_protect_thread(void);
 
-// Brackets every use of an output. Once a crash has begun, enter returns false and the output must be left alone.
+// Brackets every write to an output or a port. Once a crash has begun, enter returns false: leave it alone.
 bool sprocket_guard_enter(void);
 void sprocket_guard_leave(void);
 

@@ -21,7 +21,7 @@ public struct PulseCounter: Driver, Sendable {
     }
 
     /// Pulses a second.
-    public var rate: Double { Double(count) / (interval / .seconds(1)) }
+    public var rate: Double { Double(count) * 1e9 / Double(interval.clampedNanoseconds) }
   }
 
   private let name: String

@@ -40,7 +40,7 @@ final class LinuxGPIO: GPIOHardware {
     let edges =
       options.reportsRising == options.reportsFalling
       ? SPROCKET_EDGES_BOTH : options.reportsRising ? SPROCKET_EDGES_RISING : SPROCKET_EDGES_FALLING
-    let request = try systemCall {
+    let request = try pointerCall {
       sprocket_gpio_request_input(
         chip.path, UInt32(offset), consumer, options.bias.shimValue, edges, UInt32(options.queueDepth))
     }.orLineFault()
@@ -54,7 +54,7 @@ final class LinuxGPIO: GPIOHardware {
     -> any OutputLines
   {
     try LinuxOutputLines(safe: options.safe) {
-      try systemCall {
+      try pointerCall {
         sprocket_gpio_request_outputs(
           chip.path, offsets.map(UInt32.init), UInt32(offsets.count), consumer, options.bias.shimValue,
           options.drive.shimValue, levels)

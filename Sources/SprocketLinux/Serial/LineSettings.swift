@@ -49,7 +49,7 @@ extension serial_rs485 {
     let polarity = mode.isRTSHighWhileSending ? SPROCKET_RS485_RTS_ON_SEND : SPROCKET_RS485_RTS_AFTER_SEND
     flags = UInt32(SPROCKET_RS485_ENABLED | polarity)
     // The kernel counts whole milliseconds.
-    delay_rts_before_send = UInt32((mode.delayBefore / .milliseconds(1)).rounded(.up))
-    delay_rts_after_send = UInt32((mode.delayAfter / .milliseconds(1)).rounded(.up))
+    delay_rts_before_send = UInt32((mode.delayBefore.clampedNanoseconds + 999_999) / 1_000_000)
+    delay_rts_after_send = UInt32((mode.delayAfter.clampedNanoseconds + 999_999) / 1_000_000)
   }
 }

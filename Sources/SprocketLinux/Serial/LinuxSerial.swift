@@ -22,6 +22,8 @@ final class LinuxSerial: SerialHardware {
     guard let enumerator = udev_enumerate_new(udev) else { return [] }
     defer { udev_enumerate_unref(enumerator) }
     udev_enumerate_add_match_subsystem(enumerator, "tty")
+    // This leaves out the 64 virtual consoles, and most of the time that a scan takes.
+    udev_enumerate_add_match_sysname(enumerator, "tty[A-Z]*")
     udev_enumerate_scan_devices(enumerator)
     guard let first = udev_enumerate_get_list_entry(enumerator) else { return [] }
     return sequence(first: first) { udev_list_entry_get_next($0) }.compactMap(adapter)

@@ -49,7 +49,10 @@ final class LinuxSerialDevice: SerialDevice {
   }
 
   func write(_ bytes: UnsafeRawBufferPointer) -> Transfer {
-    Transfer(systemCall { Glibc.write(file.raw, bytes.baseAddress, bytes.count) })
+    // After a crash on another thread has emptied the port, more bytes would make the exit wait for the peer again.
+    guard sprocket_guard_enter() else { return .wouldBlock }
+    defer { sprocket_guard_leave() }
+    return Transfer(systemCall { Glibc.write(file.raw, bytes.baseAddress, bytes.count) })
   }
 
   var unsentCount: Int {

@@ -4,7 +4,7 @@ import Glibc
 package enum Paths {
   /// The names in a folder, in the order a person would count them. None if it cannot be read.
   package static func entries(of folder: String) -> [String] {
-    guard case .success(let stream) = systemCall({ opendir(folder) }) else { return [] }
+    guard case .success(let stream) = pointerCall({ opendir(folder) }) else { return [] }
     defer { closedir(stream) }
     var names: [String] = []
     while let entry = readdir(stream) {
@@ -17,7 +17,7 @@ package enum Paths {
 
   /// The path with every link followed, or nil if there is no such file.
   package static func resolve(_ path: String) -> String? {
-    guard case .success(let resolved) = systemCall({ realpath(path, nil) }) else { return nil }
+    guard case .success(let resolved) = pointerCall({ realpath(path, nil) }) else { return nil }
     defer { free(resolved) }
     return String(cString: resolved)
   }

@@ -23,8 +23,9 @@ package func systemCall<Value: SignedInteger>(_ call: () -> Value) -> Result<Val
   }
 }
 
-/// The same gate, for a call that fails with a null pointer.
-package func systemCall<Pointer>(_ call: () -> Pointer?) -> Result<Pointer, Errno> {
+/// The same gate, for a call that fails with a null pointer. As an overload it would also accept a call that gives a
+/// number, and take -1 for success.
+package func pointerCall<Pointer>(_ call: () -> Pointer?) -> Result<Pointer, Errno> {
   var pointer: Pointer?
   let result: Result<Int32, Errno> = systemCall {
     pointer = call()

@@ -115,7 +115,7 @@ import Testing
     struct Append: Component {
       let text: String
       func reduce(_ frame: inout String, _ event: Int, _ context: Context) { frame += "\(text)\(event) " }
-      var wiring: some Wiring<String, Int> {}
+      var wiring: some Wiring<String, Int> { WireGroup {} }
     }
     let bench = try TestBench<String, Int>(seed: "") { frame, _, _ in
       frame += "parent"

@@ -58,7 +58,7 @@ import Testing
     let error = try #require(fault { try switchOn(pins) })
     #expect(error.kind == .unavailable)
     #expect(
-      error.description.split(separator: "\n") == [
+      error.description.split(separator: "\n").map(String.init) == [
         "pin 'a' (soc line 7): it is held by 'spi0 CS1'; stop that program, remove that overlay or use another pin",
         "pin 'b' (soc line 8): that chip has only lines 0 to 7; correct 'line'",
         "pin 'c' (sock line 0): no GPIO chip is labelled 'sock'; this machine has 'soc', 'twin', 'twin'",
