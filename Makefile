@@ -2,7 +2,10 @@
 export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
 PYTEST := /usr/bin/python3 -m pytest -q -p no:cacheprovider
 
-.PHONY: demo test lab fuzz lint format clean
+PREFIX ?= /usr/local
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+.PHONY: demo test lab fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -27,6 +30,21 @@ fuzz: ## Run libFuzzer, for FUZZ_SECONDS (20) on each target.
 lint: ## Run the linters and the type checks.
 	@scripts/install-packages build lint
 	scripts/lint
+
+install: ## Install the `sprocket` tool under PREFIX, with the sources that `sprocket new` depends on.
+	@scripts/install-packages build
+	swift build $(SPROCKET_SWIFT_FLAGS) -c release --product sprocket
+	install -D -m 755 .build/release/sprocket "$(DESTDIR)$(PREFIX)/bin/sprocket"
+	rm -rf "$(SHARE)/sprocket"
+	mkdir -p "$(SHARE)"/sprocket "$(SHARE)"/bash-completion/completions "$(SHARE)"/zsh/site-functions \
+	  "$(SHARE)"/fish/vendor_completions.d
+	cp -R Package.swift LICENSE Sources CShims Tests "$(SHARE)/sprocket"
+	.build/release/sprocket completions bash >"$(SHARE)/bash-completion/completions/sprocket"
+	.build/release/sprocket completions zsh >"$(SHARE)/zsh/site-functions/_sprocket"
+	.build/release/sprocket completions fish >"$(SHARE)/fish/vendor_completions.d/sprocket.fish"
+
+boards: ## Compile boards/ into the library.
+	scripts/compile-boards
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests

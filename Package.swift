@@ -16,6 +16,7 @@ let package = Package(
     .library(name: "SprocketCore", targets: ["SprocketCore"]),
     .library(name: "SprocketDrivers", targets: base),
     .library(name: "SprocketTesting", targets: base + ["SprocketTesting"]),
+    .executable(name: "sprocket", targets: ["SprocketCLI"]),
     .executable(name: "counter", targets: ["Counter"]),
     .executable(name: "levels", targets: ["Levels"]),
     .executable(name: "marquee", targets: ["Marquee"]),
@@ -30,6 +31,7 @@ let package = Package(
     .target(
       name: "Sprocket", dependencies: above("SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation")),
     .target(name: "SprocketTesting", dependencies: above("SprocketBoards", "SprocketSimulation")),
+    .executableTarget(name: "SprocketCLI", dependencies: above("Sprocket", "SprocketBoards", "SprocketLinux")),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),

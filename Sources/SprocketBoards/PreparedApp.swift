@@ -10,19 +10,14 @@ package struct PreparedApp {
 
   /// With no file, the app keeps its settings and every pin is virtual.
   /// - Parameter makeProgram: Erases the app. The caller does that, so that it is specialised in the app's module.
-  package init<A: App>(_ app: A, wiring source: SourceFile?, makeProgram: (A) -> Program) throws {
+  package init<A: App>(_ app: A, wiring file: WiringFile?, makeProgram: (A) -> Program) throws {
     var app = app
-    let file = source.map(WiringFile.init)
     if let settings = file?.settings { app.settings = SettingsDecoder.decode(settings, over: app.settings) }
-    try self.init(makeProgram(app), file: file)
+    try self.init(makeProgram(app), wiring: file)
   }
 
   /// For a program that has no settings.
-  package init(_ program: Program, wiring source: SourceFile?) throws {
-    try self.init(program, file: source.map(WiringFile.init))
-  }
-
-  private init(_ program: Program, file: WiringFile?) throws {
+  package init(_ program: Program, wiring file: WiringFile?) throws {
     self.program = program
     try Self.checkEachIsClaimedOnce(program.claims)
     file?.check(against: program.claims)

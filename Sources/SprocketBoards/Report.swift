@@ -9,7 +9,7 @@ package struct Place: Hashable, Comparable, Sendable {
   package static func < (left: Place, right: Place) -> Bool { (left.line, left.column) < (right.line, right.column) }
 }
 
-package struct Diagnostic: Equatable, Sendable {
+package struct Diagnostic: Hashable, Sendable {
   package let isError: Bool
   /// Nil for something that the file lacks.
   package let place: Place?
@@ -27,6 +27,9 @@ package final class Report {
   private var found: [Diagnostic] = []
   private var omitted: Int = 0
   package private(set) var hasErrors: Bool = false
+
+  /// The report of another file that this one needs.
+  package internal(set) var appendix: String?
 
   lazy var lines: [Substring.UnicodeScalarView] =
     file.text.unicodeScalars.split(separator: "\n", omittingEmptySubsequences: false)
@@ -49,7 +52,7 @@ package final class Report {
       omitted += 1
       return
     }
-    found.append(Diagnostic(isError: true, place: place, message: message(), fix: fix()))
+    add(Diagnostic(isError: true, place: place, message: message(), fix: fix()))
   }
 
   func warning(at place: Place?, _ message: @autoclosure () -> String, fix: @autoclosure () -> String) {
@@ -57,14 +60,19 @@ package final class Report {
       omitted += 1
       return
     }
-    found.append(Diagnostic(isError: false, place: place, message: message(), fix: fix()))
+    add(Diagnostic(isError: false, place: place, message: message(), fix: fix()))
+  }
+
+  /// A table is read once for each board that the file has an override for, but its mistakes are shown once.
+  private func add(_ diagnostic: Diagnostic) {
+    if !found.contains(diagnostic) { found.append(diagnostic) }
   }
 
   /// The diagnostics as a compiler would print them. Empty if there are none.
   package var text: String {
     var rows = diagnostics.flatMap(rows(for:))
     if omitted > 0 { rows.append("\(file.path.printable): and \(omitted) more") }
-    return rows.joined(separator: "\n")
+    return (rows + [appendix].compactMap { $0 }).joined(separator: "\n")
   }
 
   private func rows(for diagnostic: Diagnostic) -> [String] {

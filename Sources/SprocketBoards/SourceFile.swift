@@ -11,6 +11,10 @@ package struct SourceFile: Sendable {
 
   /// Reads a file. Its faults have the given kind.
   package init(reading path: String, faultKind: Fault.Kind) throws {
+    self.init(path: path, bytes: try Self.bytes(at: path, faultKind: faultKind))
+  }
+
+  package static func bytes(at path: String, faultKind: Fault.Kind) throws -> [UInt8] {
     func fault(_ cause: String) -> Fault { Fault(faultKind, "\(path.printable): \(cause)") }
     func unreadable() -> Fault { fault("cannot read it: \(String(cString: strerror(errno)).lowercased())") }
     guard let stream = fopen(path, "re") else { throw unreadable() }
@@ -20,7 +24,7 @@ package struct SourceFile: Sendable {
     }
     guard ferror(stream) == 0 else { throw unreadable() }
     guard bytes.count <= Self.sizeLimit else { throw fault("it is over the limit of 1 MiB; is it the right file?") }
-    self.init(path: path, bytes: bytes)
+    return bytes
   }
 
   package init(path: String, text: String) {

@@ -47,7 +47,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     file: StaticString = #filePath, line: UInt = #line
   ) throws {
     let journal = Journal<Frame, Event>()
-    let prepared = try PreparedApp(app, wiring: board?.read()) { app in
+    let prepared = try PreparedApp(app, wiring: board.map { WiringFile(try $0.read()) }) { app in
       journal.program(seed: app.seed, wiring: app.wiring, reduce: app.reduce)
     }
     try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
@@ -61,7 +61,8 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     @WiringBuilder<Frame, Event> wiring: () -> WireGroup<Frame, Event>
   ) throws {
     let journal = Journal<Frame, Event>()
-    let prepared = try PreparedApp(journal.program(seed: seed, wiring: wiring(), reduce: reduce), wiring: board?.read())
+    let prepared = try PreparedApp(
+      journal.program(seed: seed, wiring: wiring(), reduce: reduce), wiring: board.map { WiringFile(try $0.read()) })
     try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
   }
 

@@ -1,21 +1,23 @@
 """A gpio-sim chip, the kernel's trace of it, and the apps under test, all in a guest."""
 
+import itertools
 import re
 from collections import namedtuple
 
 from helpers import until
 
+NUMBERS = itertools.count()
 TRACING = "/sys/kernel/tracing"
 Write = namedtuple("Write", "time line level")
 
 
 class Chip:
-    def __init__(self, guest, label):
+    def __init__(self, guest, label, lines=16):
         self.guest = guest
-        self.config = f"/sys/kernel/config/gpio-sim/{label}"
+        self.config = f"/sys/kernel/config/gpio-sim/chip{next(NUMBERS)}"
         found = guest.run(f"""
             mkdir -p {self.config}/bank; cd {self.config}
-            echo {label} >bank/label; echo 16 >bank/num_lines; echo 1 >live
+            echo {label} >bank/label; echo {lines} >bank/num_lines; echo 1 >live
             cat dev_name bank/chip_name; udevadm settle
         """).split()
         self.lines = f"/sys/devices/platform/{found[0]}/{found[1]}"

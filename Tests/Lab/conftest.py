@@ -5,6 +5,7 @@ import platform
 
 import pytest
 import serial
+from adapter import Adapter
 from bench import RIG_PINS, TRACING, UART, App, Chip, wiring
 from guest import Guest
 from helpers import Peer
@@ -68,3 +69,18 @@ def start(guest, chip, uart):
     yield start
     for app in apps:
         app.kill()
+
+
+@pytest.fixture
+def adapter(guest):
+    adapters = []
+
+    def make(number):
+        adapters.append(Adapter(guest, number, len(adapters) + 1))
+        return adapters[-1]
+
+    yield make
+    for made in adapters:
+        if made.is_plugged:
+            made.unplug()
+        made.cable.close()

@@ -44,6 +44,7 @@ def counter(binaries):
         (["--script", "x", "--board", BOARD], 64, "add --simulate"),
         (["--simulate", "--log-level", "loud"], 64, "use debug, info, warning or error"),
         (["--board", "missing.toml"], 78, "missing.toml: cannot read it"),
+        (["--board", BOARD], 78, "needs a board, but this machine is"),
         (["--check", "--board", "Package.swift"], 78, "Package.swift:1:1: error"),
         (["--simulate", "--script", BOARD], 1, f"{BOARD}:"),
     ],

@@ -22,12 +22,12 @@ swift build --scratch-path "$scratch" "${flags[@]}" --build-tests >&2
 tree="$out/tree"
 rm -rf "$tree"
 mkdir -p "$tree"/{opt/lab/lib,etc/systemd/system}
-cp "$scratch"/release/{counter,TestRig} scripts/lab/agent "$tree/opt/lab"
+cp "$scratch"/release/{counter,sprocket,TestRig} scripts/lab/agent "$tree/opt/lab"
 cp "$scratch"/debug/SprocketPackageTests.xctest "$tree/opt/lab/tests"
 cc -shared -fPIC -o "$tree/opt/lab/count_allocations.so" Tests/Support/count_allocations.c
 # The guest has no Swift, so it gets the toolchain's runtime libraries.
 ldd "$tree/opt/lab/tests" 2>/dev/null | awk '$3 ~ /swift/ { print $3 }' | xargs cp -t "$tree/opt/lab/lib"
-strip --strip-debug "$tree"/opt/lab/{counter,TestRig,tests} "$tree"/opt/lab/lib/*
+strip --strip-debug "$tree"/opt/lab/{counter,sprocket,TestRig,tests} "$tree"/opt/lab/lib/*
 
 ln -s /lib/systemd/systemd "$tree/init"
 cat >"$tree/etc/systemd/system/lab.service" <<'UNIT'

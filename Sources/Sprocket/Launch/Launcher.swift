@@ -17,10 +17,10 @@ package let sprocketVersion: String = "0.1.0"
       do {
         try ThisProcess.guardAgainstCrashes()
         try startThread {
-          do { continuation.resume(returning: try run()) } catch { continuation.resume(returning: Self.report(error)) }
+          do { continuation.resume(returning: try run()) } catch { continuation.resume(returning: report(error)) }
         }
       } catch {
-        continuation.resume(returning: Self.report(error))
+        continuation.resume(returning: report(error))
       }
     }
     ThisProcess.exit(status)
@@ -59,25 +59,10 @@ package let sprocketVersion: String = "0.1.0"
 
   private func prepare(_ options: Options) throws -> PreparedApp {
     let source = try options.board.map { try SourceFile(reading: $0, faultKind: .configuration) }
-    let app = try PreparedApp(A(), wiring: source, makeProgram: makeProgram)
+    let isLive = options.mode == .run || options.mode == .safeState
+    let file = source.map { WiringFile($0, on: .this(isLive: isLive)) }
+    let app = try PreparedApp(A(), wiring: file, makeProgram: makeProgram)
     if !app.warnings.isEmpty, options.logLevel <= .warning { StandardStream.error.write(app.warnings + "\n") }
     return app
-  }
-
-  /// Prints an error that ends the process, and returns the exit status.
-  private static func report(_ error: any Error) -> Int32 {
-    let fault = Fault(error)
-    // Diagnostics of a file start with its name, as an editor expects.
-    let prefix = fault.kind == .configuration ? "" : "\(ThisProcess.name): "
-    let lines = fault.description.split(separator: "\n").map { "\(prefix)\($0.printable)\n" }
-    let hint = fault.kind == .usage ? "Try '\(ThisProcess.name) --help'.\n" : ""
-    StandardStream.error.write(lines.joined() + hint)
-    return fault.kind.exitStatus
-  }
-}
-
-extension Log {
-  static func standardError(threshold: Level) -> Log {
-    Log(threshold: threshold) { StandardStream.error.write("\($0): \($1)\n") }
   }
 }

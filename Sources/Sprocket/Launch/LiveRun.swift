@@ -2,8 +2,8 @@ import SprocketBoards
 import SprocketLinux
 
 /// Runs an app on the machine's own hardware.
-enum LiveRun {
-  static func run(_ app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+package enum LiveRun {
+  package static func run(_ app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
     let poller = try EpollPoller()
     poller.takeOverSignals()
     let board = Board(plan: app.plan, claims: app.program.claims, hardware: .linux(consumer: ThisProcess.name))

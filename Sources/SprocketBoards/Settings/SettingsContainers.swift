@@ -31,9 +31,7 @@ struct SettingsTable<Key: CodingKey>: KeyedDecodingContainerProtocol {
   }
 
   private func missing<Value>(_ key: Key) throws -> Value {
-    table.report.error(
-      at: table.owner.keyPlace, "\(table.owner.key.quoted) lacks \(key.stringValue.quoted)",
-      fix: "add \(key.stringValue) = …")
+    _ = table.required(key.stringValue)
     throw SettingsDecoder.Reported()
   }
 

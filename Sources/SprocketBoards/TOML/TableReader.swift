@@ -21,6 +21,24 @@ final class TableReader {
     return byKey[key.folded]
   }
 
+  func required(_ key: String) -> Entry? {
+    if let entry = self[key] { return entry }
+    report.error(at: owner.keyPlace, "\(owner.key.quoted) lacks \(key.quoted)", fix: "add \(key) = …")
+    return nil
+  }
+
+  /// The members of the table under `key`, whose keys are names.
+  func members(of key: String) -> [(name: String, entry: Entry)] {
+    self[key]?.table(like: "[\(key).NAME]")?.named() ?? []
+  }
+
+  /// The tables `[key.NAME]`.
+  func tables(in key: String) -> [(name: String, table: TableReader)] {
+    members(of: key).compactMap { name, entry in
+      entry.table(like: "[\(key).\(name)], with its keys below").map { (name, $0) }
+    }
+  }
+
   /// The members, where keys are names that the user chose.
   func named() -> [(name: String, entry: Entry)] {
     unique { $0.trimmed.lowercased() }.compactMap { entry in
@@ -57,6 +75,29 @@ final class TableReader {
         "\(entry.key.quoted) is already given as \(earlier.key.quoted) on line \(earlier.keyPlace.line)",
         fix: "remove one of the two")
       return false
+    }
+  }
+}
+
+extension TableReader {
+  /// The top table of a file. Nil if the file is not TOML, or is of a later format and so cannot be judged.
+  convenience init?(rootOf report: Report, format: Int) {
+    guard let value = TOMLValue.parse(report), case .table(let members) = value.content else { return nil }
+    self.init(members: members.map { Entry(value: $0, report: report) }, owner: Entry(value: value, report: report))
+    guard let entry = self["format"] else {
+      report.error(
+        at: Place(line: 1, column: 1), "the file does not give its format", fix: "start it with format = \(format)")
+      return
+    }
+    guard let version = entry.anyInteger, version >= 1 else {
+      let _: Void? = entry.reject("write format = \(format)")
+      return
+    }
+    guard version <= format else {
+      report.error(
+        at: entry.place, "the file has format \(version), and this program reads only up to \(format)",
+        fix: "build the program with a later Sprocket")
+      return nil
     }
   }
 }

@@ -12,9 +12,9 @@ struct PinTable {
   /// The names in `interlock`.
   let partners: [(name: String, place: Place)]
 
-  init(name: String, _ table: TableReader) {
+  init(name: String, _ table: TableReader, board: BoardChoice) {
     place = table.owner.keyPlace
-    spec = PinSpec(name: name, line: Self.line(in: table))
+    spec = PinSpec(name: name, line: Self.line(in: table, board: board))
     spec.isActiveLow = table["active"]?.choice(["high": false, "low": true]) ?? false
     spec.bias = table["bias"]?.choice([
       "pull-up|up": .pullUp, "pull-down|down": .pullDown, "none|off|disabled": .disabled,
@@ -42,12 +42,11 @@ struct PinTable {
     table.rejectUnknownKeys()
   }
 
-  private static func line(in table: TableReader) -> LineAddress? {
+  private static func line(in table: TableReader, board: BoardChoice) -> LineAddress? {
     let (pin, chip, line) = (table["pin"], table["chip"], table["line"])
     switch (pin, chip, line) {
     case (let pin?, nil, nil):
-      return pin.scalarText?.folded == "virtual"
-        ? nil : pin.reject("write \"virtual\", or give 'chip' and 'line' instead")
+      return pin.scalarText?.folded == "virtual" ? nil : board.line(for: pin)
     case (nil, let chip?, let line?):
       let (label, offset) = (label(in: chip), line.integer(in: 0...65_535))
       return label.flatMap { label in offset.map { LineAddress(chip: label, offset: $0) } }

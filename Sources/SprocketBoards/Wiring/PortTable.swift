@@ -8,9 +8,9 @@ struct PortTable {
   /// False if the device could not be read, so that the one in `spec` is a stand-in.
   let hasDevice: Bool
 
-  init(name: String, _ table: TableReader) {
+  init(name: String, _ table: TableReader, board: BoardChoice) {
     place = table.owner.keyPlace
-    let device = Self.device(in: table)
+    let device = Self.device(in: table, board: board)
     hasDevice = device != nil
     spec = PortSpec(name: name, device: device ?? .path(name))
     spec.baud = table["baud"]?.integer(in: 1...100_000_000) ?? spec.baud
@@ -33,15 +33,16 @@ struct PortTable {
     table.rejectUnknownKeys()
   }
 
-  private static func device(in table: TableReader) -> PortSpec.Device? {
-    let (path, usb) = (table["device"], table["usb"])
-    guard (path == nil) != (usb == nil) else {
+  private static func device(in table: TableReader, board: BoardChoice) -> PortSpec.Device? {
+    let (path, uart, usb) = (table["device"], table["uart"], table["usb"])
+    guard [path, uart, usb].compactMap({ $0 }).count == 1 else {
       table.report.error(
         at: table.owner.keyPlace, "port \(table.owner.key.quoted) must name its device in exactly one way",
-        fix: "give device = \"/dev/ttyAMA0\", or usb = { vendor = \"0403\", product = \"6001\" }")
+        fix: "give device = \"/dev/ttyAMA0\", uart = \"uart0\" or usb = { vendor = \"0403\", product = \"6001\" }")
       return nil
     }
-    return path?.text(like: "/dev/ttyAMA0").map(PortSpec.Device.path) ?? usb.flatMap(identity).map(PortSpec.Device.usb)
+    if let usb { return identity(usb).map(PortSpec.Device.usb) }
+    return (path?.text(like: "/dev/ttyAMA0") ?? uart.flatMap(board.device)).map(PortSpec.Device.path)
   }
 
   private static func identity(_ entry: Entry) -> USBIdentity? {

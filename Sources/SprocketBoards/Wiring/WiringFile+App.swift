@@ -5,7 +5,7 @@ import SprocketDrivers
 extension WiringFile {
   /// Adds to the report whatever keeps the file from serving these claims.
   package func check(against claims: [Claim]) {
-    guard isReadable else { return }
+    guard settings != nil else { return }
     let kinds = Dictionary(claims.filter { $0.kind != .port }.map { ($0.name.lowercased(), $0.kind) }) { first, _ in
       first
     }
@@ -17,6 +17,10 @@ extension WiringFile {
       let role = "the app uses \(pin.spec.name.quoted) as an \(kind)"
       for entry in kind == .input ? pin.outputKeys : pin.inputKeys {
         report.warning(at: entry.keyPlace, "\(entry.key.quoted) does nothing, because \(role)", fix: "remove it")
+      }
+      if kind == .output, let caution = board?.outputCaution, let line = pin.spec.line, board?.pin(at: line) != nil {
+        report.warning(
+          at: pin.place, "output \(pin.spec.name.quoted): \(caution)", fix: "try it with 'sprocket pins test'")
       }
       // A guard that does nothing is worse than none, so these are errors.
       for entry in pin.guardKeys where kind == .input {

@@ -4,8 +4,12 @@ import SprocketDrivers
 // What can be wrong with a file whose tables are each right.
 extension WiringFile {
   func checkForSharing() {
-    reportSharing(pins.map { pin in (pin.spec.name, pin.place, pin.spec.line?.description) }, of: "pin")
+    reportSharing(pins.map { pin in (pin.spec.name, pin.place, pin.spec.line.map(describe)) }, of: "pin")
     reportSharing(ports.map { ($0.spec.name, $0.place, $0.hasDevice ? $0.spec.device.description : nil) }, of: "device")
+  }
+
+  private func describe(_ line: LineAddress) -> String {
+    board?.pin(at: line)?.title ?? line.description
   }
 
   private func reportSharing(_ users: [(name: String, place: Place, target: String?)], of what: String) {

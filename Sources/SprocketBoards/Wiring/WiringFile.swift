@@ -8,58 +8,55 @@ package struct WiringFile {
   package static let format: Int = 1
 
   package let report: Report
+  /// The board that header names were resolved on, which may be a stand-in.
+  package private(set) var board: BoardDescription?
+  package private(set) var isBoardAStandIn: Bool = false
   private(set) var pins: [PinTable] = []
   private(set) var ports: [PortTable] = []
-  /// The `[app]` table, or an empty one.
+  /// The `[app]` table, or an empty one. Nil if the file could not be read that far.
   private(set) var settings: Entry?
 
-  package init(_ source: SourceFile) {
+  package init(_ source: SourceFile, on machine: Machine = .none) {
     report = Report(source)
     guard let root = TableReader(rootOf: report, format: Self.format) else { return }
-    _ = root["board"]?.text(like: "auto")
-    pins = tables(in: root, "pins").map(PinTable.init)
-    ports = tables(in: root, "ports").map(PortTable.init)
-    let start = Place(line: 1, column: 1)
-    settings =
-      root["app"]
-      ?? Entry(value: TOMLValue(content: .table([]), place: start, key: "app", keyPlace: start), report: report)
+    let (boardEntry, base, overrides) = (root["board"], Sections(root), root.tables(in: "on"))
     root.rejectUnknownKeys()
-    checkForSharing()
-    checkGuards()
+    let choice = BoardChoice(
+      boardEntry, on: machine, names: base.values(of: "pin", in: base.pins).filter { $0.folded != "virtual" },
+      uarts: base.values(of: "uart", in: base.ports))
+
+    var sections = base
+    for (name, table) in overrides {
+      let changed = base.overridden(by: Sections(table))
+      table.rejectUnknownKeys()
+      if name.folded == choice.known?.name.folded {
+        sections = changed
+      } else if let other = Boards.named(name) {
+        // A mistake here would otherwise wait to be found on that board.
+        var trial = self
+        trial.read(changed, on: BoardChoice(other))
+      } else {
+        report.error(at: table.owner.keyPlace, "there is no board \(name.quoted)", fix: Boards.advice(forUnknown: name))
+      }
+    }
+    if boardEntry == nil, let first = overrides.first {
+      report.error(
+        at: first.table.owner.keyPlace, "this can never apply: the file does not say which board",
+        fix: "add board = \"auto\"")
+    }
+    read(sections, on: choice)
   }
 
   package var plan: HardwarePlan { HardwarePlan(pins: pins.map(\.spec), ports: ports.map(\.spec)) }
 
-  /// Whether the file was read far enough to be compared with an app.
-  var isReadable: Bool { settings != nil }
-
-  private func tables(in root: TableReader, _ key: String) -> [(name: String, table: TableReader)] {
-    let named = root[key]?.table(like: "[\(key).NAME]")?.named() ?? []
-    return named.compactMap { name, entry in
-      entry.table(like: "[\(key).\(name)], with its keys below").map { (name, $0) }
-    }
-  }
-}
-
-extension TableReader {
-  /// The top table of a file. Nil if the file is not TOML, or is of a later format and so cannot be judged.
-  convenience init?(rootOf report: Report, format: Int) {
-    guard let value = TOMLValue.parse(report), case .table(let members) = value.content else { return nil }
-    self.init(members: members.map { Entry(value: $0, report: report) }, owner: Entry(value: value, report: report))
-    guard let entry = self["format"] else {
-      report.error(
-        at: Place(line: 1, column: 1), "the file does not give its format", fix: "start it with format = \(format)")
-      return
-    }
-    guard let version = entry.anyInteger, version >= 1 else {
-      let _: Void? = entry.reject("write format = \(format)")
-      return
-    }
-    guard version <= format else {
-      report.error(
-        at: entry.place, "the file has format \(version), and this program reads only up to \(format)",
-        fix: "build the program with a later Sprocket")
-      return nil
-    }
+  private mutating func read(_ sections: Sections, on choice: BoardChoice) {
+    board = choice.description
+    isBoardAStandIn = board != nil && choice.known == nil
+    pins = sections.pins.map { PinTable(name: $0.name, $0.table, board: choice) }
+    ports = sections.ports.map { PortTable(name: $0.name, $0.table, board: choice) }
+    settings = sections.settings
+    checkForSharing()
+    checkGuards()
+    checkAgainstBoard()
   }
 }

@@ -24,6 +24,10 @@ package struct PinSpec: Equatable, Sendable {
     self.line = line
   }
 
+  package func isInterlocked(with other: PinSpec) -> Bool {
+    interlock.contains { $0.isSameName(as: other.name) } || other.interlock.contains { $0.isSameName(as: name) }
+  }
+
   /// The pin as an error message names it.
   package var title: String { "pin '\(name)'" + (line.map { " (\($0))" } ?? "") }
 }

@@ -10,6 +10,24 @@ package protocol SerialHardware: AnyObject {
   func open(_ path: String, _ spec: PortSpec) throws(PortError) -> any SerialDevice
 }
 
+extension SerialHardware {
+  /// The path that a device has now.
+  package func locate(_ device: PortSpec.Device) throws(PortError) -> String {
+    switch device {
+    case .path(let path):
+      return path
+    case .usb(let wanted):
+      let matches = usbAdapters().filter { wanted.matches($0.identity) }
+      guard let match = matches.first else { throw .absent }
+      guard matches.count == 1 else {
+        let list = matches.map { "\($0.path) is \($0.identity)" }.joined(separator: " and ")
+        throw .refused("\(matches.count) adapters match: \(list); add 'serial', 'path' or 'interface' to 'usb'")
+      }
+      return match.path
+    }
+  }
+}
+
 package struct USBAdapter: Equatable, Sendable {
   package var path: String
   package var identity: USBIdentity

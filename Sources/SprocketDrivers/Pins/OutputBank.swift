@@ -174,9 +174,3 @@ extension OutputPins {
     lines.contains { $0.isWaiting } || requests.contains { $0.levels != levels(of: $0) }
   }
 }
-
-extension PinSpec {
-  fileprivate func isInterlocked(with other: PinSpec) -> Bool {
-    interlock.contains { $0.isSameName(as: other.name) } || other.interlock.contains { $0.isSameName(as: name) }
-  }
-}

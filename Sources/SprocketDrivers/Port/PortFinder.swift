@@ -58,7 +58,7 @@ final class PortFinder: Driver {
   private func look(_ context: DriverContext) throws {
     let (path, device): (String, any SerialDevice)
     do {
-      path = try locate()
+      path = try hardware.locate(spec.device)
       device = try hardware.open(path, spec)
     } catch {
       report(error)
@@ -67,21 +67,6 @@ final class PortFinder: Driver {
     stopWaiting(context)
     (foundAt, lastError) = (context.now, nil)
     try found?(device, path)
-  }
-
-  private func locate() throws(PortError) -> String {
-    switch spec.device {
-    case .path(let path):
-      return path
-    case .usb(let wanted):
-      let matches = hardware.usbAdapters().filter { wanted.matches($0.identity) }
-      guard let match = matches.first else { throw .absent }
-      guard matches.count == 1 else {
-        let list = matches.map { "\($0.path) is \($0.identity)" }.joined(separator: " and ")
-        throw .refused("\(matches.count) adapters match: \(list); add 'serial', 'path' or 'interface' to 'usb'")
-      }
-      return match.path
-    }
   }
 
   private func report(_ error: PortError) {

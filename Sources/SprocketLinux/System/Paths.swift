@@ -28,6 +28,11 @@ package enum Paths {
     return status
   }
 
+  /// What would keep this process from reading and writing a file, found without opening it.
+  package static func obstacle(toUsing path: String) -> Errno? {
+    if case .failure(let error) = systemCall({ access(path, R_OK | W_OK) }) { error } else { nil }
+  }
+
   /// Why a device could not be opened, and what to do about it.
   package static func explain(_ error: Errno, opening path: String, usualGroup: String) -> String {
     if error.code == EPERM {

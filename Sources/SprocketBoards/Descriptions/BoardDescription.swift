@@ -1,0 +1,94 @@
+import SprocketCore
+import SprocketDrivers
+
+/// A kind of board: how to recognise it, and what is on its headers. `docs/board-files.md` has the format.
+package struct BoardDescription: Sendable {
+  package struct Pin: Sendable {
+    package enum Kind: String, Sendable { case gpio, power, ground, other }
+
+    package let header: String
+    package let number: Int
+    package var kind: Kind = .gpio
+    /// The first is the one that is shown.
+    package var names: [String] = []
+    /// Its chip is a key of the description's `chips`.
+    var line: LineAddress?
+    package var function: String?
+    package var fixedBias: PinSpec.Bias?
+    /// Why using it may not be wise.
+    package var caution: String?
+
+    package var position: String { "\(header):\(number)" }
+    package var title: String { position + (names.first.map { " (\($0))" } ?? "") }
+  }
+
+  package struct UART: Sendable {
+    package let name: String
+    package let device: String?
+    package let tx: String
+    package let rx: String
+    /// What it takes to turn it on.
+    package let setup: String?
+  }
+
+  /// The name of its file, without the ending.
+  package var name: String
+  package var title: String = ""
+  /// Any one of these in the device tree identifies the board.
+  package var compatible: [String] = []
+  package var sources: [String] = []
+  package var unverified: [String] = []
+  package var ignoresBias: Bool = false
+  package var outputCaution: String?
+  /// From the description's own word for a chip to its label or parent device.
+  package var chips: [String: String] = [:]
+  /// In the order of the headers, and by number.
+  package var pins: [Pin] = []
+  package var uarts: [UART] = []
+  /// Device paths that are not what they seem, and why.
+  var deviceCautions: [String: String] = [:]
+
+  package var headers: [String] { pins.filter { $0.number == 1 }.map(\.header) }
+
+  package func address(of pin: Pin) -> LineAddress? {
+    pin.line.flatMap { line in chips[line.chip].map { LineAddress(chip: $0, offset: line.offset) } }
+  }
+
+  package func pin(at address: LineAddress) -> Pin? {
+    pins.first { $0.line?.offset == address.offset && self.address(of: $0)?.chip.isSameName(as: address.chip) == true }
+  }
+
+  /// The pin that a name or a position means, however it is spelt.
+  package func pin(named text: String) -> Pin? {
+    let wanted = PinName(text)
+    return pins.first { spellings(of: $0).contains { PinName($0) == wanted } }
+  }
+
+  func spellings(of pin: Pin) -> [String] {
+    // With one header, a number needs only a word that says it is a physical one.
+    let isOnlyHeader = pins.first?.header == pins.last?.header
+    return pin.names + [pin.position] + (isOnlyHeader ? ["PIN\(pin.number)", "BOARD\(pin.number)"] : [])
+  }
+}
+
+/// A pin's name without its punctuation, letter case and leading zeros, but with its numbers still apart: `P9_12`
+/// and `p9.12` are one name, and `P912` is another.
+package struct PinName: Hashable {
+  private var parts: [[UInt8]] = []
+
+  package init(_ text: String) {
+    var isInNumber = false
+    for byte in text.uppercased().utf8 {
+      let isDigit = (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(byte)
+      defer { isInNumber = isDigit }
+      guard !" \t_-.:".utf8.contains(byte) else { continue }
+      if parts.isEmpty || isDigit != isInNumber || (!isDigit && endsInNumber) { parts.append([]) }
+      if isDigit, parts[parts.count - 1] == [UInt8(ascii: "0")] { parts[parts.count - 1] = [] }
+      parts[parts.count - 1].append(byte)
+    }
+  }
+
+  private var endsInNumber: Bool {
+    parts.last?.last.map { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) } ?? false
+  }
+}

@@ -1,0 +1,25 @@
+import Sprocket
+import SprocketBoards
+import SprocketLinux
+
+extension WiringFile {
+  init(reading path: String, isLive: Bool) throws {
+    self.init(try SourceFile(reading: path, faultKind: .configuration), on: .this(isLive: isLive))
+  }
+
+  /// The file, if it has no errors.
+  func checked() throws -> WiringFile {
+    guard !report.hasErrors else { throw Fault(.configuration, report.text) }
+    return self
+  }
+}
+
+extension Flag {
+  /// It has the name that it has in every app.
+  static let board: Flag = Flag("--board", value: "FILE", help: "the wiring file (or set SPROCKET_BOARD)")
+}
+
+extension Arguments {
+  var wiringPath: String? { self["--board"] ?? ThisProcess.environment("SPROCKET_BOARD") }
+  var wantsJSON: Bool { self["--json"] != nil }
+}

@@ -1,0 +1,28 @@
+"""A USB serial adapter that can be plugged into a guest."""
+
+import serial
+from helpers import Peer, until
+
+
+class Adapter:
+    """An emulated FTDI adapter, with pyserial at the far end of its cable."""
+
+    def __init__(self, guest, number, socket_number):
+        self.guest, self.number, self.socket_number = guest, number, socket_number
+        self.name = guest.new_cable()
+        self.cable = serial.Serial(guest.pty_of(self.name), timeout=60)
+        self.peer = Peer(self.cable.fileno())
+        self.is_plugged = False
+
+    def is_seen(self):
+        return self.guest.attempt(f"ls -d /sys/bus/usb/devices/*-{self.socket_number}:1.0/ttyUSB*/tty")[0] == 0
+
+    def plug(self):
+        self.guest.plug(self.name, self.number, self.socket_number)
+        self.is_plugged = True
+        until(self.is_seen, "the adapter to appear")
+
+    def unplug(self):
+        self.guest.unplug(self.socket_number)
+        self.is_plugged = False
+        until(lambda: not self.is_seen(), "the adapter to go")
