@@ -1,11 +1,11 @@
 # CI treats warnings as errors. Elsewhere, a newer compiler's new warning should not stop a user's build.
 export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
-PYTEST := /usr/bin/python3 -m pytest -q -p no:cacheprovider
+PYTEST := /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider
 
 PREFIX ?= /usr/local
 SHARE = $(DESTDIR)$(PREFIX)/share
 
-.PHONY: demo test lab fuzz lint install boards format clean
+.PHONY: demo test lab races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -22,6 +22,10 @@ test: ## Run the unit tests, and the release builds as real processes.
 lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
 	@scripts/install-packages build test lab
 	$(PYTEST) Tests/Lab
+
+races: ## Run the tests that use threads under Thread Sanitizer.
+	@scripts/install-packages build
+	TSAN_OPTIONS=halt_on_error=1 swift test --scratch-path .build/races --sanitize=thread --filter 'StoreTests|FeedbackTests'
 
 fuzz: ## Run libFuzzer, for FUZZ_SECONDS (20) on each target.
 	@scripts/install-packages build

@@ -82,13 +82,17 @@ class App:
 
     def descriptors(self):
         """The fewest of a few counts, because a scan for an absent device has some of its own open for a moment."""
-        return min(map(int, self.guest.run(f"for _ in 1 2 3 4; do ls /proc/{self.pid}/fd | wc -l; sleep 0.1; done").split()))
+        return min(
+            map(int, self.guest.run(f"for _ in 1 2 3 4; do ls /proc/{self.pid}/fd | wc -l; sleep 0.1; done").split())
+        )
 
     def activity(self, seconds):
         """How often the app was switched out, and its processor time in hundredths of a second, over a while."""
         sample = f"awk '/ctxt_switches/ {{ n += $2 }} END {{ print n }}' /proc/{self.pid}/task/*/status"
         sample += f"; awk '{{ print $14 + $15 }}' /proc/{self.pid}/stat"
-        wakes, ticks, later_wakes, later_ticks = map(int, self.guest.run(f"{sample}; sleep {seconds}; {sample}").split())
+        wakes, ticks, later_wakes, later_ticks = map(
+            int, self.guest.run(f"{sample}; sleep {seconds}; {sample}").split()
+        )
         return later_wakes - wakes, later_ticks - ticks
 
     def kill(self):

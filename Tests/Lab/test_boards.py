@@ -35,7 +35,11 @@ def dress(guest):
 
 @pytest.mark.parametrize(
     ("compatible", "labels", "header"),
-    [(PI_5, ["pinctrl-rp1", *OTHERS], 0), (PI_5, [*OTHERS, "pinctrl-rp1"], 4), (PI_4, ["pinctrl-bcm2711", "raspberrypi-exp-gpio"], 0)],
+    [
+        (PI_5, ["pinctrl-rp1", *OTHERS], 0),
+        (PI_5, [*OTHERS, "pinctrl-rp1"], 4),
+        (PI_4, ["pinctrl-bcm2711", "raspberrypi-exp-gpio"], 0),
+    ],
     ids=["pi5-first", "pi5-fifth", "pi4"],
 )
 def test_one_file_drives_the_same_header_pins(guest, dress, uart, compatible, labels, header):
@@ -77,7 +81,9 @@ def test_pins_can_be_tried_by_name(guest, chip):
     for count, is_high in enumerate([True, False, False], start=1):
         until(lambda count=count: guest.run("wc -l </run/watched") == str(count), "the next reading")
         chip.drive(0, is_high)
-    watched = guest.run("p=$(cat /run/watcher); kill $p; while [ -e /proc/$p/fd/0 ]; do sleep 0.1; done; cat /run/watched")
+    watched = guest.run(
+        "p=$(cat /run/watcher); kill $p; while [ -e /proc/$p/fd/0 ]; do sleep 0.1; done; cat /run/watched"
+    )
     assert [json.loads(line)["isOn"] for line in watched.splitlines()] == [True, False, True]
     guest.run(f"{pins} set out on --for 100ms")
     assert chip.levels(1) == [0, 1]
@@ -114,7 +120,9 @@ def test_ports_prints_blocks_that_find_each_adapter(guest, adapter):
 
 def test_the_doctor_finds_each_obstacle_and_gives_its_fix(guest, start, chip):
     start()
-    guest.write("/run/w.toml", wiring({"a": ""}, UART) + '[ports.b]\ndevice = "/dev/ttyS0"\n[ports.c]\ndevice = "/dev/none"\n')
+    guest.write(
+        "/run/w.toml", wiring({"a": ""}, UART) + '[ports.b]\ndevice = "/dev/ttyS0"\n[ports.c]\ndevice = "/dev/none"\n'
+    )
     output = guest.run("""
         cp /usr/bin/sleep /run/ModemManager; /run/ModemManager 600 & modem=$!
         setsid agetty -L ttyS0 vt100 & getty=$!

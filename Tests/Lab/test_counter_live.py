@@ -11,7 +11,9 @@ UP, DOWN, LED, BEAT = range(4)
 
 
 def press(chip, line, times=1):
-    chip.guest.run(f"for _ in $(seq {times}); do {chip.pull(line, False)}; sleep 0.05; {chip.pull(line, True)}; sleep 0.05; done")
+    chip.guest.run(
+        f"for _ in $(seq {times}); do {chip.pull(line, False)}; sleep 0.05; {chip.pull(line, True)}; sleep 0.05; done"
+    )
 
 
 def test_edges_change_the_count_the_led_follows_and_replies_leave_the_uart(start, chip, uart):

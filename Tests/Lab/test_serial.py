@@ -79,7 +79,9 @@ def test_identical_adapters_are_refused_until_a_socket_tells_them_apart_even_wit
 def test_a_storm_that_overflows_udevs_socket_neither_spins_nor_deafens(guest, start, chip, adapter):
     # Not as root, for whom libudev makes the socket too large to fill.
     guest.run(f"chmod 666 {chip.device}")
-    app = start(port=USB % "A1", prefix="setpriv --reuid=65534 --regid=65534 --groups=dialout", waits_for="status absent")
+    app = start(
+        port=USB % "A1", prefix="setpriv --reuid=65534 --regid=65534 --groups=dialout", waits_for="status absent"
+    )
     app.signal("STOP")
 
     def drops():

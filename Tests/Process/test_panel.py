@@ -69,7 +69,9 @@ def test_keys_press_inputs_and_type_into_ports(panel):
     screen.assert_restored()
 
 
-@pytest.mark.parametrize("ending", ["C-c", signal.SIGTERM, signal.SIGQUIT, signal.SIGSEGV, "fatal", "recurse", "libc-exit"])
+@pytest.mark.parametrize(
+    "ending", ["C-c", signal.SIGTERM, signal.SIGQUIT, signal.SIGSEGV, "fatal", "recurse", "libc-exit"]
+)
 def test_the_terminal_is_restored_however_the_app_ends(panel, ending):
     screen = panel("TestRig")
     if isinstance(ending, signal.Signals):

@@ -82,10 +82,18 @@ def test_colour_is_only_for_a_terminal_that_wants_it(binaries, tool, no_colour, 
         os.close(descriptor)
 
 
-@pytest.mark.parametrize(("typed", "offered"), [("pin", "pinout pins"), ("pinout radx", "radxa-rock-5b"), ("pins w", "watch")])
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("pin", "pinout pins"), ("pinout radx", "radxa-rock-5b"), ("pins w", "watch")]
+)
 def test_bash_completes(tool, typed, offered):
     complete = f'COMP_WORDS=(sprocket {typed}); COMP_CWORD={len(typed.split())}; _sprocket; echo "${{COMPREPLY[@]}}"'
     assert run("bash", "-c", tool("completions", "bash").stdout + complete).stdout.strip() == offered
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish"])
+def test_other_shells_can_read_their_completions(tool, tmp_path, shell):
+    (tmp_path / "completions").write_text(tool("completions", shell).stdout)
+    assert run(shell, "-n", tmp_path / "completions").stderr == ""
 
 
 def test_a_file_past_the_limits_is_refused_in_little_memory(binaries, tmp_path):

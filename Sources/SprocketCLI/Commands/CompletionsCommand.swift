@@ -58,7 +58,7 @@ private enum Completions {
   static var fish: String {
     Tool.commands.map { command in
       """
-      complete -c sprocket -f -n __fish_use_subcommand -a \(command.name) -d '\(command.summary)'
+      complete -c sprocket -f -n __fish_use_subcommand -a \(command.name) -d \(command.summary.debugDescription)
       complete -c sprocket -n '__fish_seen_subcommand_from \(command.name)' -a '\(words(of: command))'
       """
     }.joined(separator: "\n")

@@ -63,9 +63,9 @@ import Testing
     }
 
     var wiring: some Wiring<Frame, Event> {
-      Scope(count: 8, of: { Zone(seconds: 10 + $0) }, frames: \.zones, event: Event.zone, prefix: { "zone\($0)-" }) {
-        if case .zone(let index, let event) = $0 { (index, event) } else { nil }
-      }
+      Scope(
+        count: 8, of: { Zone(seconds: 10 + $0) }, frames: \.zones, event: Event.zone, prefix: { "zone\($0)-" },
+        matching: { if case .zone(let index, let event) = $0 { (index, event) } else { nil } })
       Wire(Output("pump"), model: { $0.zones.contains(where: \.isOpen) })
     }
   }

@@ -197,10 +197,12 @@ struct Oops: Error {}
     }
 
     var wiring: some Wiring<Frame, Event> {
-      Feedback(.change(of: \.request), name: "fetch", catch: { _ in .failed }) { request in
-        try await Task.sleep(for: .seconds(request.attempt), clock: .loop)
-        return try await server(request.page)
-      }
+      Feedback(
+        .change(of: \.request), name: "fetch", catch: { _ in .failed },
+        run: { request in
+          try await Task.sleep(for: .seconds(request.attempt), clock: .loop)
+          return try await server(request.page)
+        })
     }
   }
 
