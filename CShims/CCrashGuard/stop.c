@@ -6,14 +6,15 @@
 #include "CCrashGuard.h"
 
 static atomic_int pending;
+static atomic_bool is_stopping;
 static int bell = -1;
 
 static void on_signal(int number) {
   int saved = errno;
   int bit = number == SIGHUP ? SPROCKET_SIGNAL_HANG_UP : SPROCKET_SIGNAL_STOP;
-  int before = atomic_fetch_or(&pending, bit);
-  // If the reducer has hung, nothing will take this signal. The alarm then ends the process through the crash handler.
-  if (bit == SPROCKET_SIGNAL_STOP && !(before & bit)) alarm(SPROCKET_STOP_PATIENCE_SECONDS);
+  atomic_fetch_or(&pending, bit);
+  // If the reducer has hung, or hangs before the stop is over, the alarm ends the process through the crash handler.
+  if (bit == SPROCKET_SIGNAL_STOP && !atomic_exchange(&is_stopping, true)) alarm(SPROCKET_STOP_PATIENCE_SECONDS);
   uint64_t one = 1;
   ssize_t written = write(bell, &one, sizeof one);
   (void)written;
@@ -31,8 +32,4 @@ void sprocket_signals_install(int eventfd) {
   if (hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
-int sprocket_signals_take(void) {
-  int signals = atomic_exchange(&pending, 0);
-  if (signals & SPROCKET_SIGNAL_STOP) alarm(0);
-  return signals;
-}
+int sprocket_signals_take(void) { return atomic_exchange(&pending, 0); }

@@ -1,9 +1,9 @@
-import Synchronization
+import SprocketCore
 
 /// The last lines of the log, for the panel to show.
 package final class RecentLog: Sendable {
   private static let capacity: Int = 3
-  private let kept: Mutex<[String]> = Mutex([])
+  private let kept: Locked<[String]> = Locked([])
 
   package init() {}
 

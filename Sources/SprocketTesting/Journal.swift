@@ -1,10 +1,9 @@
 import SprocketSimulation
-import Synchronization
 
 /// What a bench has seen happen.
 final class Journal<Frame: Sendable, Event: Sendable> {
   private final class Lines: Sendable {
-    let all: Mutex<[String]> = Mutex([])
+    let all: Locked<[String]> = Locked([])
   }
 
   /// The way in for events that the test makes up.

@@ -109,6 +109,31 @@ def test_a_reducer_that_hangs_does_not_outlast_a_stop_signal(start, pty):
     assert app.wait() == -signal.SIGALRM
 
 
+def test_a_reducer_that_hangs_during_the_stop_does_not_outlast_it(start, pty):
+    app = start("TestRig")
+    pty.peer.do("hang-at-stop")
+    app.process.terminate()
+    assert app.wait() == -signal.SIGALRM
+
+
+def test_a_log_that_nobody_reads_does_not_stop_the_loop(start, pty):
+    first = start("TestRig")
+    first.process.terminate()
+    assert pty.peer.line() == "bye"
+    first.wait()
+    with subprocess.Popen(first.process.args, stderr=subprocess.PIPE) as app:
+        try:
+            assert b"opened" in app.stderr.readline()
+            # On a pty each of these logs an error and a status: several times what a pipe holds.
+            for _ in range(3000):
+                pty.peer.do("modem")
+            os.read(app.stderr.fileno(), 1 << 20)
+            app.terminate()
+            assert b"log lines were dropped" in app.stderr.read()
+        finally:
+            app.kill()
+
+
 def test_swifts_backtrace_survives_the_crash_handler(start, pty):
     app = start("TestRig", environment={"SWIFT_BACKTRACE": "enable=yes,interactive=no,symbolicate=fast"})
     pty.peer.send(b"fatal\n")

@@ -10,6 +10,7 @@ import Sprocket
     var alarms: Set<TimeOfDay> = []
     var lampDuty = 0.0
     var hop = 0
+    var hangsAtStop = false
     var console = Serial.Model()
     var lifecycle = Lifecycle.Model()
   }
@@ -57,6 +58,7 @@ import Sprocket
     case .console(.status(let status)): context.log.info("status \(status) lines \(status.lines.rawValue)")
     case .other(let text):
       context.log.info("event \(text)")
+      while text == "stopping", frame.hangsAtStop { sched_yield() }
       if text == "stopping" { frame.console.send("bye\n") }
     }
   }
@@ -70,6 +72,7 @@ import Sprocket
     case "libc-exit": exit(9)
     case "crash-elsewhere": Task.detached { fatalError("planted") }
     case "exit": frame.lifecycle.exit(status: UInt8(number))
+    case "hang-at-stop": frame.hangsAtStop = true
     case "hop": frame.hop += 1
     case "reverse": frame.isReversed = number == 1
     case "guarded": frame.drivesGuarded = true

@@ -44,7 +44,7 @@ void sprocket_guard_remove(sprocket_guard_entry *entry);
 
 #define SPROCKET_SIGNAL_STOP 1
 #define SPROCKET_SIGNAL_HANG_UP 2
-// How long a loop may ignore a stop signal before it is treated as a crash.
+// How long a stop may take before it is treated as a crash.
 #define SPROCKET_STOP_PATIENCE_SECONDS 3
 
 // Makes SIGTERM, SIGINT and SIGHUP write to an eventfd, which must stay open from now on.

@@ -8,7 +8,8 @@ package enum LiveRun {
     poller.takeOverSignals()
     let board = Board(plan: app.plan, claims: app.program.claims, hardware: .linux(consumer: ThisProcess.name))
     let loop = Loop(
-      app.program, poller: poller, devices: board, isSimulated: false, log: .standardError(threshold: logLevel))
+      app.program, poller: poller, devices: board, isSimulated: false,
+      log: .standardErrorWithoutWaiting(threshold: logLevel))
     try loop.start()
     return try loop.run()
   }

@@ -1,5 +1,3 @@
-import Synchronization
-
 /// An observer of a store. It is detached by ``cancel()``, or when nothing refers to this any more.
 public final class Subscription: Sendable {
   private let detach: @Sendable () -> Void
@@ -30,7 +28,7 @@ struct Listener<Frame>: Sendable {
 
 /// Lets through the first value, and each that differs from the one before.
 final class ChangeFilter<Value: Equatable & Sendable>: Sendable {
-  private let last: Mutex<Value?> = Mutex(nil)
+  private let last: Locked<Value?> = Locked(nil)
 
   func admits(_ value: Value) -> Bool {
     last.withLock { last in
@@ -58,10 +56,10 @@ final class Publisher<Frame: Sendable>: Driver, Sendable {
     var isFinished: Bool = false
   }
 
-  private let state: Mutex<State>
+  private let state: Locked<State>
 
   init(seed: Frame) {
-    state = Mutex(State(frame: seed))
+    state = Locked(State(frame: seed))
   }
 
   var frame: Frame { state.withLock { $0.frame } }

@@ -44,7 +44,7 @@ public struct Store<Frame: Sendable, Event: Sendable>: Sendable {
 
   private init(_ parts: StoreParts<Frame, Event>, _ logLevel: Log.Level) {
     let (inbox, publisher) = (parts.inbox, parts.publisher)
-    engine = StoreEngine(parts.program, log: .standardError(threshold: logLevel), trace: parts.trace) {
+    engine = StoreEngine(parts.program, log: .standardErrorWithoutWaiting(threshold: logLevel), trace: parts.trace) {
       inbox.close()
       publisher.finish()
     }

@@ -1,5 +1,4 @@
 import SprocketLinux
-import Synchronization
 
 /// The thread that runs a store's loop. The handles share it, and the loop stops when the last lets go.
 final class StoreEngine: Sendable {
@@ -12,7 +11,7 @@ final class StoreEngine: Sendable {
       var actionsStarted: Int = 0
     }
 
-    let state: Mutex<State> = Mutex(State())
+    let state: Locked<State> = Locked(State())
     let stopRequests: Inbox<Void> = Inbox(capacity: 1)
 
     func end(with outcome: Result<Int32, Fault>) {

@@ -1,5 +1,3 @@
-import Synchronization
-
 /// One thing that a store did, for a logging hook.
 public struct Trace: Sendable, CustomStringConvertible {
   /// What sort of thing it was.
@@ -42,11 +40,11 @@ public struct Trace: Sendable, CustomStringConvertible {
 /// Times each reduction, and tells a hook what came of it.
 final class Tracer<Frame: Sendable>: Sendable {
   private let hook: @Sendable (Trace) -> Void
-  private let state: Mutex<(frame: Frame, start: SuspendingClock.Instant, duration: Duration)>
+  private let state: Locked<(frame: Frame, start: SuspendingClock.Instant, duration: Duration)>
 
   init(hook: @escaping @Sendable (Trace) -> Void, seed: Frame) {
     self.hook = hook
-    state = Mutex((seed, .now, .zero))
+    state = Locked((seed, .now, .zero))
   }
 
   func begin() { state.withLock { $0.start = .now } }

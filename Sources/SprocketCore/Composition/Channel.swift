@@ -1,5 +1,3 @@
-import Synchronization
-
 /// Joins loops that are otherwise independent. Each message reaches every receiver, in the order it was sent.
 ///
 /// ```swift
@@ -20,7 +18,7 @@ public final class Channel<Message: Sendable>: Sendable {
   }
 
   private let capacity: Int
-  private let subscribers: Mutex<[Subscriber]> = Mutex([])
+  private let subscribers: Locked<[Subscriber]> = Locked([])
 
   /// Makes a channel on which each receiver may be up to `capacity` messages behind.
   public init(capacity: Int = 256) {

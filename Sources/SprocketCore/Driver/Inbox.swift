@@ -1,5 +1,3 @@
-import Synchronization
-
 /// A bounded queue through which other threads and tasks send events to the loop.
 ///
 /// ```swift
@@ -19,11 +17,11 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
     var isClosed: Bool = false
   }
 
-  private let state: Mutex<State>
+  private let state: Locked<State>
 
   /// Makes an inbox that holds up to `capacity` events.
   public init(capacity: Int = 256) {
-    state = Mutex(State(queue: RingBuffer(capacity: capacity)))
+    state = Locked(State(queue: RingBuffer(capacity: capacity)))
   }
 
   /// Queues an event without blocking, and says whether it did.

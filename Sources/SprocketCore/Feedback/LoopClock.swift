@@ -43,7 +43,7 @@ final class Sleepers: Sendable {
   private let waker: Waker
   private let nextID: Atomic<Int> = Atomic(0)
   /// Earliest first. Nil once the loop has stopped.
-  private let asleep: Mutex<[Sleeper]?> = Mutex([])
+  private let asleep: Locked<[Sleeper]?> = Locked([])
 
   init(clock: @escaping @Sendable () -> Instant, waker: Waker) {
     self.clock = clock

@@ -92,16 +92,22 @@ package final class Loop {
       try devices?.makeSafe()
       now = max(now, poller.now)
       for wire in wires where wire.state.subscriptions.contains(.stopping) {
+        // Edges that are waiting came before the stop.
+        if wire.state.edges != nil { try drain(wire) }
         wire.state.occurred = now
         try wire.stimulate(.notice(.stopping))
-        for _ in 0..<Self.roundsAtStop {
-          let hasMore = try takeEvents(from: wire)
-          try reduceEvents()
-          guard hasMore else { break }
-        }
+        try drain(wire)
       }
     }
     tearDown()
+  }
+
+  private func drain(_ wire: RunningWire) throws {
+    for _ in 0..<Self.roundsAtStop {
+      let hasMore = try takeEvents(from: wire)
+      try reduceEvents()
+      guard hasMore else { return }
+    }
   }
 
   package func requestStop(status: Int32) {

@@ -23,7 +23,7 @@ package final class Board: Devices {
       do { try lines.checkIsFree(try pin(claim)) } catch { problems.append(Fault(error).description) }
     }
     guard problems.isEmpty else { throw Fault(.unavailable, problems.joined(separator: "\n")) }
-    let outputs = OutputBank(lines: lines)
+    let outputs = OutputBank(lines: lines, declared: try claims.filter { $0.kind == .output }.map(pin))
     try context.startHelper(outputs)
     self.outputs = outputs
   }

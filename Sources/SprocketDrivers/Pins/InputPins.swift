@@ -89,7 +89,7 @@ private final class InputPins: Driver, EdgeSource {
         if let first { helper?.setDeadline(first.time) } else { helper?.cancelDeadline() }
         return nil
       }
-      if let edge = first.reader.step(at: first.time) { return edge }
+      if let edge = try first.reader.step(at: first.time) { return edge }
     }
   }
 }

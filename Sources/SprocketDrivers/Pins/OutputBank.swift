@@ -4,6 +4,7 @@ import SprocketCore
 /// switching, the guards and the safe state hold whatever a reducer or a driver does.
 final class OutputBank: Driver {
   private let finder: LineFinder
+  private let declared: [PinSpec]
   private var context: DriverContext?
   private var groups: [OutputPins] = []
   /// The groups with something that should go on.
@@ -14,8 +15,9 @@ final class OutputBank: Driver {
   private var isLive: Bool = false
   private var isSafe: Bool = false
 
-  init(lines: LineFinder) {
+  init(lines: LineFinder, declared: [PinSpec]) {
     finder = lines
+    self.declared = declared
   }
 
   func start(_ context: DriverContext) {
@@ -154,7 +156,10 @@ final class OutputBank: Driver {
     guard !isSafe else { return }
     isSafe = true
     var failure: (any Error)?
-    let requests = groups.flatMap(\.requests)
+    // A start that fails can leave drivers unstarted, and their pins as an earlier run that was killed left them.
+    let opened = groups.flatMap(\.requests)
+    let unopened = declared.filter { pin in !opened.contains { $0.pins.contains(pin) } }
+    let requests = opened + unopened.map { OutputRequest(pins: [$0], finder: finder) }
     for mask in [\SafeLevels.offMask, \.onMask] {
       for request in requests {
         do { try request.makeSafe(request.safe[keyPath: mask]) } catch { failure = failure ?? error }

@@ -26,10 +26,10 @@ final class PinReader {
   private var settlesAt: Instant?
   /// When a silent queue was found full, if that has not been reported yet.
   private var overflowedAt: Instant?
-  /// Set after a loss, until the level has been read again.
+  /// Set after a loss or a late read, until the level has been read again.
   private var doubtsLevel: Bool = false
 
-  /// Set by the poller.
+  /// Set by the poller, and by a read that may have left some behind.
   var isReadable: Bool = false
 
   init(pin: Int, spec: PinSpec, selection: EdgeSelection, lines: LineFinder, context: DriverContext) throws {
@@ -72,10 +72,10 @@ final class PinReader {
   func catchUp(to horizon: Instant?, now: Instant) throws -> Bool {
     guard let line, unread.isEmpty, overflowedAt == nil else { return false }
     guard isReadable || doubtsLevel || horizon.map({ drainedAt < $0 }) == true else { return false }
-    isReadable = false
     let count = try naming([spec]) { try line.readEdges(into: buffer) }
     unread = 0..<count
-    drainedAt = count == buffer.count ? buffer[count - 1].time : now
+    isReadable = count == buffer.count
+    drainedAt = isReadable ? buffer[count - 1].time : now
     if let depth = line.silentQueueDepth, count >= depth { overflowedAt = buffer[count - 1].time }
     if count == 0 { try confirmLevel(now: now) }
     return !unread.isEmpty
@@ -106,20 +106,20 @@ final class PinReader {
   }
 
   /// Handles the one thing that happens at `time`, which is `nextMoment`.
-  func step(at time: Instant) -> Edge? {
-    if let index = unread.first, buffer[index].time == time { return stepOverEdge(buffer[index]) }
+  func step(at time: Instant) throws -> Edge? {
+    if let index = unread.first, buffer[index].time == time { return try stepOverEdge(buffer[index]) }
     if unread.isEmpty, overflowedAt == time {
       overflowedAt = nil
-      return loss(of: nil, at: time)
+      return try loss(of: nil, at: time)
     }
     settlesAt = nil
     return report(at: time)
   }
 
-  private func stepOverEdge(_ edge: RawEdge) -> Edge? {
+  private func stepOverEdge(_ edge: RawEdge) throws -> Edge? {
     if edge.sequence != 0, edge.sequence != nextSequence {
       defer { nextSequence = edge.sequence }
-      return loss(of: Int(edge.sequence &- nextSequence), at: edge.time)
+      return try loss(of: Int(edge.sequence &- nextSequence), at: edge.time)
     }
     if edge.sequence != 0 || nextSequence == 0 { nextSequence &+= 1 }
     unread.removeFirst()
@@ -128,7 +128,10 @@ final class PinReader {
     guard edge.time >= openedAt else { return nil }
     rawLevel = level
     guard debounce > 0 else { return report(at: edge.time) }
-    settlesAt = edge.time.advanced(byNanoseconds: debounce)
+    let quietAt = edge.time.advanced(byNanoseconds: debounce)
+    settlesAt = quietAt
+    // A loop this late would not read the kernel again before deciding, and so would not confirm the level.
+    if quietAt <= drainedAt { doubtsLevel = true }
     return nil
   }
 
@@ -139,8 +142,10 @@ final class PinReader {
     return Edge(pin: pin, isOn: rawLevel, time: time, cause: .change)
   }
 
-  private func loss(of count: Int?, at time: Instant) -> Edge {
+  private func loss(of count: Int?, at time: Instant) throws -> Edge {
     doubtsLevel = true
+    // With one direction only, the edges do not tell the level.
+    if isOneWay { reportedLevel = try readLevel() }
     // The kernel counts bounces too, so its figure says nothing about a debounced pin.
     return Edge(pin: pin, isOn: reportedLevel, time: time, cause: .loss, lostCount: debounce == 0 ? count : nil)
   }

@@ -175,7 +175,8 @@ final class PortLink: Driver {
   }
 
   private func restartGap(_ context: DriverContext) {
-    if let gap = receiver.timedGap { context.setDeadline(context.now + gap, id: DeadlineID.gap) }
+    // From after the read: the loop's own time may be older than the bytes.
+    if let gap = receiver.timedGap { context.setDeadline(context.preciseNow + gap, id: DeadlineID.gap) }
   }
 
   func nextEvent() throws -> Serial.Event? {

@@ -48,7 +48,8 @@ public struct WallClock: Driver {
   private struct Alarm {
     let time: TimeOfDay
     var isSet: Bool = true
-    var lastDay: Int?
+    /// The last dates on which it rang. Not just the latest: after a wrong jump forward, that would silence it.
+    var rungDays: [Int] = []
   }
 
   /// A clock from before 2025 has not been set.
@@ -137,9 +138,9 @@ public struct WallClock: Driver {
       let time = alarms[lane].time
       let day = now.dayNumber - (clock.moment(of: time, onDay: now.dayNumber) > now.unixSeconds ? 1 : 0)
       let moment = clock.moment(of: time, onDay: day)
-      guard moment > start, alarms[lane].lastDay != day else { continue }
+      guard moment > start, !alarms[lane].rungDays.contains(day) else { continue }
       let isInTime = .seconds(now.unixSeconds - moment) <= grace
-      if isInTime { alarms[lane].lastDay = day }
+      if isInTime { alarms[lane].rungDays = alarms[lane].rungDays.suffix(30) + [day] }
       report(isInTime ? .alarm : .missedAlarm, lane: lane)
     }
   }

@@ -38,6 +38,12 @@ package struct StandardStream: Sendable {
     isTerminal && ThisProcess.environment("NO_COLOR") == nil && ThisProcess.environment("TERM") != "dumb"
   }
 
+  /// Whether a line of up to `PIPE_BUF` bytes could be written without waiting.
+  package var hasRoom: Bool {
+    var request = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+    return systemCall { poll(&request, 1, 0) } == .success(1)
+  }
+
   /// Returns false if nobody is reading any more.
   @discardableResult package func write(_ text: String) -> Bool {
     var text = text

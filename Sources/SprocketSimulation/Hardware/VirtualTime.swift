@@ -9,7 +9,7 @@ final class VirtualTime: TaskExecutor {
 
   private let nanoseconds: Atomic<Int64> = Atomic(0)
   /// Nil once the simulation has gone.
-  private let jobs: Mutex<ArraySlice<UnownedJob>?> = Mutex([])
+  private let jobs: Locked<ArraySlice<UnownedJob>?> = Locked([])
 
   var now: Instant { Instant(nanoseconds: nanoseconds.load(ordering: .relaxed)) }
 

@@ -1,7 +1,6 @@
 import Glibc
 import Sprocket
 import SprocketLinux
-import Synchronization
 import Testing
 
 /// Stores run on real threads and the real poller. Nothing here waits for a time, only for a result.
@@ -44,7 +43,7 @@ import Testing
 
   @Test func observersAttachAndDetachWhileItRuns() async throws {
     let store = store()
-    let seen = Mutex<[Int]>([])
+    let seen = Locked<[Int]>([])
     func reach(_ count: Int) async {
       await store.sendWhenReady(.add(1))
       _ = await store.frames.first { $0.count == count }
@@ -68,7 +67,7 @@ import Testing
   }
 
   @Test func theHookSeesActionsReductionsChangesAndActivities() async throws {
-    let traces = Mutex<[Trace]>([])
+    let traces = Locked<[Trace]>([])
     let store = store { trace in traces.withLock { $0.append(trace) } }
     let line = #line
     let action = store.perform("greet") { store in

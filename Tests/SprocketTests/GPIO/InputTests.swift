@@ -83,6 +83,25 @@ import Testing
     #expect(events.last == .init(isOn: true))
   }
 
+  @Test func aMislabelledEdgeIsCorrectedByALateLoopToo() throws {
+    let bench = try listen(to: Input("pin"), board: pins(["pin": "debounce = '10ms'"]))
+    try bench.stall {
+      try bench.board.pin("pin").line.injectEdge(rising: true)
+      bench.advance(by: ms(50))
+    }
+    bench.advance(by: ms(50))
+    #expect(bench.takeEvents() == [.init(isOn: false, cause: .start)])
+  }
+
+  @Test(arguments: Gpiod.allCases) func aLossOnAOneWayInputCarriesTheTrueLevel(gpiod: Gpiod) throws {
+    let bench = try listen(to: Input("pin", edges: .toOn), board: pins(["pin": "queue-depth = 16"]), start: gpiod.start)
+    bench.stall {
+      bench.pulse("pin", count: 50)
+      bench.set("pin", to: true)
+    }
+    #expect(bench.takeEvents().filter { $0.cause == .loss }.map(\.isOn) == [true])
+  }
+
   @Test func aDeeperQueueLosesNothing() throws {
     let bench = try listen(to: Input("pin"), board: pins(["pin": "queue-depth = 1024"]))
     bench.stall { bench.pulse("pin", count: 500) }
@@ -204,6 +223,15 @@ import Testing
     bench.advance(by: .seconds(1))
     #expect(
       bench.takeEvents().first == .init(count: gpiod == .v2 ? 100 : 16, interval: .seconds(1), isExact: gpiod == .v2))
+  }
+
+  @Test func aStopCountsThePulsesThatWereStillWaiting() throws {
+    let bench = try listen(to: PulseCounter("meter"))
+    bench.stall {
+      bench.pulse("meter", count: 100)
+      bench.stop()
+    }
+    #expect(bench.takeEvents().map(\.count) == [100])
   }
 
   @Test func aStopReportsThePulsesOfTheLastPartInterval() throws {

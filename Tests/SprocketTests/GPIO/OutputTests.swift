@@ -29,6 +29,20 @@ import Testing
     #expect(bench.board.pins.allSatisfy { $0.line.holder == nil })
   }
 
+  @Test func aStartThatFailsMakesSafeTheOutputsOfDriversThatNeverStarted() {
+    struct Broken: Driver {
+      func start(_ context: DriverContext) throws { throw Fault(.other, "snap") }
+    }
+    let line = Box<SimulatedLine?>(nil)
+    let error = fault {
+      try rig(true, hearing: Never.self, start: prepared { line.value = try $0.pin("pump").line }) {
+        Wire(Broken())
+        Wire(Output("pump"), model: { $0 })
+      }
+    }
+    #expect(error?.description == "snap" && line.value?.written == false)
+  }
+
   @Test func aGroupMixesActiveLevelsAndDrives() throws {
     let board = pins(["a": "", "b": "active = 'low'", "c": "drive = 'open-drain'\nbias = 'pull-up'"])
     let bench = try rig(UInt64(0), hearing: Never.self, board: board) {

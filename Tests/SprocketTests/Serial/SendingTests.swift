@@ -137,6 +137,24 @@ import Testing
     #expect(bench.takeHeard() == [.status(.connected), .received(bytes("abc")), .received(bytes("d"))])
   }
 
+  @Test func aGapIsCountedFromTheReadEvenIfTheLoopWasHeldUpJustBefore() throws {
+    struct Dawdler: Driver {
+      let waker: Box<Waker?>
+      let dawdle: () -> Void
+      func start(_ context: DriverContext) { waker.value = context.waker }
+      func wake(notice: Notice, _ context: DriverContext) { dawdle() }
+    }
+    let (waker, poller) = (Box<Waker?>(nil), Box<SimulatedPoller?>(nil))
+    let bench = try TestBench<Void, Serial.Event>(seed: (), start: prepared { poller.value = $0.poller }) {
+      Wire(Dawdler(waker: waker) { poller.value?.advance(to: at(5)) })
+      Wire(Serial("port", framing: .idleGap(ms(4))), event: { $0 })
+    }
+    waker.value?.wake()
+    for part in ["a", "b"] { bench.feed("port", part) }
+    bench.advance(by: ms(4))
+    #expect(bench.takeEvents().last == .received(bytes("ab")))
+  }
+
   @Test func breaksAndLineErrorsAreCounted() throws {
     let bench = try portRig()
     bench.device.lineErrors = LineErrors(breaks: 1, damaged: 3)

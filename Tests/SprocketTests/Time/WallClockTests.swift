@@ -88,6 +88,14 @@ import Testing
     #expect(alarms(bench) == ["alarm 06-01T06:00:00+02:00", "alarm 06-02T06:00:00+02:00"])
   }
 
+  @Test func aStepBackOverSeveralRingsRepeatsNone() throws {
+    let bench = try clock([six], from: Self.utc(6, 1, 3))
+    bench.advance(by: day * 2)
+    step(bench, to: Self.utc(6, 1, 3))
+    bench.advance(by: day * 3)
+    #expect(alarms(bench) == (1...3).map { "alarm 06-0\($0)T06:00:00+02:00" })
+  }
+
   @Test func alarmsCanWaitForATimeServiceWhichIsNoticedWithoutAStep() throws {
     let bench = try clock(
       [six], from: Self.utc(6, 1), synchronised: false, driver: WallClock(needsSynchronisation: true))

@@ -1,0 +1,25 @@
+import Synchronization
+
+/// A value behind a mutex.
+///
+/// A contended `Mutex` is handed over inside the kernel, where Thread Sanitizer cannot see it, so it reports races
+/// that are not there, in apps too. The atomic here repeats that ordering in a form that it can see.
+package final class Locked<Value: ~Copyable>: @unchecked Sendable {
+  private let mutex: Mutex<Void> = Mutex(())
+  private let handover: Atomic<Bool> = Atomic(false)
+  private var value: Value
+
+  package init(_ value: consuming Value) {
+    self.value = value
+  }
+
+  package func withLock<Result>(_ body: (inout Value) -> Result) -> Result {
+    nonisolated(unsafe) var result: Result?
+    mutex.withLock { _ in
+      _ = handover.load(ordering: .acquiring)
+      result = body(&value)
+      handover.store(true, ordering: .releasing)
+    }
+    return result.unsafelyUnwrapped
+  }
+}
