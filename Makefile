@@ -3,7 +3,9 @@ export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
 PYTEST := /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider
 
 PREFIX ?= /usr/local
-SHARE = $(DESTDIR)$(PREFIX)/share
+# Not every shell expands the tilde of PREFIX=~/.local.
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+SHARE = $(ROOT)/share
 
 .PHONY: demo test lab races fuzz lint install boards format clean
 
@@ -38,7 +40,7 @@ lint: ## Run the linters and the type checks.
 install: ## Install the `sprocket` tool under PREFIX, with the sources that `sprocket new` depends on.
 	@scripts/install-packages build
 	swift build $(SPROCKET_SWIFT_FLAGS) -c release --product sprocket
-	install -D -m 755 .build/release/sprocket "$(DESTDIR)$(PREFIX)/bin/sprocket"
+	install -D -m 755 .build/release/sprocket "$(ROOT)/bin/sprocket"
 	rm -rf "$(SHARE)/sprocket"
 	mkdir -p "$(SHARE)"/sprocket "$(SHARE)"/bash-completion/completions "$(SHARE)"/zsh/site-functions \
 	  "$(SHARE)"/fish/vendor_completions.d

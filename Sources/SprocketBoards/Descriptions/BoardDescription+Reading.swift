@@ -33,8 +33,9 @@ extension BoardDescription {
     for (header, table) in root.tables(in: "headers") {
       pins = pins.filter { $0.header != header } + Self.pins(of: header, table)
     }
+    indexNames()
     for (key, entry) in root.members(of: "functions") {
-      guard let index = pins.firstIndex(where: { PinName($0.position) == PinName(key) }) else {
+      guard let index = indexOfName[PinName(key)] else {
         root.report.error(at: entry.keyPlace, "there is no pin \(key.quoted)", fix: "write a position such as \"J8:8\"")
         continue
       }

@@ -47,6 +47,7 @@ package struct BoardDescription: Sendable {
   package var uarts: [UART] = []
   /// Device paths that are not what they seem, and why.
   var deviceCautions: [String: String] = [:]
+  var indexOfName: [PinName: Int] = [:]
 
   package var headers: [String] { pins.filter { $0.number == 1 }.map(\.header) }
 
@@ -60,8 +61,13 @@ package struct BoardDescription: Sendable {
 
   /// The pin that a name or a position means, however it is spelt.
   package func pin(named text: String) -> Pin? {
-    let wanted = PinName(text)
-    return pins.first { spellings(of: $0).contains { PinName($0) == wanted } }
+    indexOfName[PinName(text)].map { pins[$0] }
+  }
+
+  /// A name that several pins have, such as GND, means the first.
+  mutating func indexNames() {
+    let pairs = pins.indices.flatMap { index in spellings(of: pins[index]).map { (PinName($0), index) } }
+    indexOfName = Dictionary(pairs) { first, _ in first }
   }
 
   func spellings(of pin: Pin) -> [String] {
@@ -73,10 +79,10 @@ package struct BoardDescription: Sendable {
 
 /// A pin's name without its punctuation, letter case and leading zeros, but with its numbers still apart: `P9_12`
 /// and `p9.12` are one name, and `P912` is another.
-package struct PinName: Hashable {
+struct PinName: Hashable, Sendable {
   private var parts: [[UInt8]] = []
 
-  package init(_ text: String) {
+  init(_ text: String) {
     var isInNumber = false
     for byte in text.uppercased().utf8 {
       let isDigit = (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(byte)

@@ -26,17 +26,25 @@ package struct WiringFile {
       uarts: base.values(of: "uart", in: base.ports))
 
     var sections = base
+    var seen: Set<String> = []
     for (name, table) in overrides {
+      guard seen.insert(name.folded).inserted else {
+        report.error(at: table.owner.keyPlace, "\(name.quoted) is overridden twice", fix: "spell it one way")
+        continue
+      }
+      let isActive = name.folded == choice.known?.name.folded
+      guard let board = isActive ? choice.known : Boards.named(name) else {
+        report.error(at: table.owner.keyPlace, "there is no board \(name.quoted)", fix: Boards.advice(forUnknown: name))
+        continue
+      }
       let changed = base.overridden(by: Sections(table))
       table.rejectUnknownKeys()
-      if name.folded == choice.known?.name.folded {
+      if isActive {
         sections = changed
-      } else if let other = Boards.named(name) {
+      } else {
         // A mistake here would otherwise wait to be found on that board.
         var trial = self
-        trial.read(changed, on: BoardChoice(other))
-      } else {
-        report.error(at: table.owner.keyPlace, "there is no board \(name.quoted)", fix: Boards.advice(forUnknown: name))
+        trial.read(changed, on: BoardChoice(board))
       }
     }
     if boardEntry == nil, let first = overrides.first {

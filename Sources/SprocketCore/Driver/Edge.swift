@@ -8,8 +8,8 @@ public struct Edge: Equatable, Sendable {
     public static var start: Cause { Cause(name: "start") }
     /// The pin changed.
     public static var change: Cause { Cause(name: "change") }
-    /// The kernel's queue overflowed and edges were lost. The level is the one last reported; if the pin has
-    /// moved since, a change follows.
+    /// The kernel's queue overflowed and edges were lost. The level is the one last reported, and a change
+    /// follows if the pin has moved since. On a pin that reports one direction only, it is the level now.
     public static var loss: Cause { Cause(name: "loss") }
 
     public var description: String { name.description }

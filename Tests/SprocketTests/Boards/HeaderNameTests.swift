@@ -77,6 +77,7 @@ import Testing
     ("pin = 'GPIO17'\n[pins.b]\npin = 'J8:11'", "5: 'b' and 'a' on line 3 are both J8:11 (GPIO17)"),
     ("pin = 'GPIO17'\n[pins.b]\nchip = 'pinctrl-rp1'\nline = 17", "are both J8:11 (GPIO17)"),
     ("pin = 'GPIO17'\n[ports.p]\nuart = 'uart9'", "a Raspberry Pi 5 has uart0, uart1, uart2, uart3 or uart4"),
+    ("pin = 'GPIO17'\n[on.raspberry-pi-5]\n[on.raspberry_pi_5]", "6: 'raspberry_pi_5' is overridden twice"),
     ("pin = 'GPIO17'\n[on.raspberry-pi-4]", "did you mean 'raspberry-pi-4b'?"),
     ("pin = 'GPIO17'\n[on.raspberry-pi-4b.pins.a]\npin = 'J8:2'", "6: J8:2 (5V) is a power pin"),
     ("pin = 'GPIO17'\nbais = 'up'\n[on.raspberry-pi-4b.pins.a]\npin = 'J8:7'", "5: unknown key 'bais'"),
