@@ -35,8 +35,10 @@ import Testing
     for string in board.compatible { #expect(Machine(compatible: [string, "soc"], isLive: true).board?.name == name) }
   }
 
+  static let withSpeltNames = Boards.names.filter { $0 != "jetson-orin-nano" }
+
   /// Most names spell out their bank and offset, which gives a check that is independent of the numbers beside them.
-  @Test(arguments: Boards.names.filter { $0 != "jetson-orin-nano" }) func eachLineIsTheOneThatItsNameSpells(
+  @Test(arguments: withSpeltNames) func eachLineIsTheOneThatItsNameSpells(
     name: String
   ) throws {
     let board = try #require(Boards.named(name))
