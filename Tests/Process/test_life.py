@@ -44,7 +44,6 @@ def counter(binaries):
         (["--script", "x", "--board", BOARD], 64, "add --simulate"),
         (["--simulate", "--log-level", "loud"], 64, "use debug, info, warning or error"),
         (["--board", "missing.toml"], 78, "missing.toml: cannot read it"),
-        (["--board", BOARD], 78, "needs a board, but this machine is"),
         (["--check", "--board", "Package.swift"], 78, "Package.swift:1:1: error"),
         (["--simulate", "--script", BOARD], 1, f"{BOARD}:"),
     ],
@@ -63,6 +62,18 @@ def test_a_missing_chip_is_an_error_and_never_a_simulation(counter, tmp_path, fl
     result = counter(*flags, SPROCKET_BOARD=str(board))
     assert result.returncode == 69
     assert "pin 'led' (nowhere line 0)" in result.stderr
+
+
+def test_a_file_for_another_board_is_refused(counter, tmp_path):
+    # A board that no machine is, so that this cannot drive real pins when the tests run on a Pi.
+    (tmp_path / "other.toml").write_text(
+        'format = 1\ninclude = "raspberry-pi-5"\ncompatible = ["sprocket,no-such-board"]\n'
+    )
+    (tmp_path / "w.toml").write_text((ROOT / BOARD).read_text().replace('"auto"', '"other.toml"'))
+    result = counter("--board", tmp_path / "w.toml")
+    assert result.returncode == 78
+    assert "but this machine is" in result.stderr
+    assert counter("--check", "--board", tmp_path / "w.toml").returncode == 0
 
 
 def test_a_script_prints_what_the_outputs_did(counter, tmp_path):
