@@ -79,7 +79,7 @@ extension TestBench {
     checkNothingIsUnasserted(file, line)
     isExhaustive = false
     for (wire, count) in simulation.loop.runningEffects {
-      let place = wire.origin.map { " (\($0.file.description.split(separator: "/").last ?? ""):\($0.line))" } ?? ""
+      let place = wire.origin.map { " (\($0.file.description.lastPathPart):\($0.line))" } ?? ""
       fail(
         "feedback '\(wire.prefix)\(wire.name)'\(place) has \(count) still running; advance time, stub it, or stop the bench",
         file, line)

@@ -33,7 +33,7 @@ public struct Trace: Sendable, CustomStringConvertible {
   }
 
   public var description: String {
-    "\(kind) \(name) (\(file.split(separator: "/").last ?? ""):\(line), \(duration.written))"
+    "\(kind) \(name) (\(file.lastPathPart):\(line), \(duration.written))"
   }
 }
 

@@ -19,9 +19,9 @@ package enum Boards {
   package static func isPath(_ text: String) -> Bool { text.contains("/") || text.lowercased().hasSuffix(".toml") }
 
   package static func read(path: String) throws -> BoardDescription {
-    let file = path.split(separator: "/").last ?? ""
-    let name = file.lowercased().hasSuffix(".toml") ? file.dropLast(5) : file
-    return try BoardDescription(name: String(name), source: SourceFile(reading: path, faultKind: .configuration))
+    let file = path.lastPathPart
+    let name = file.lowercased().hasSuffix(".toml") ? String(file.dropLast(5)) : file
+    return try BoardDescription(name: name, source: SourceFile(reading: path, faultKind: .configuration))
   }
 
   /// What to write instead of a name that is no board's.

@@ -61,8 +61,8 @@ struct PinTable {
   }
 
   private static func label(in chip: Entry) -> String? {
-    let text = chip.scalarText?.lowercased().split(separator: "/").last ?? ""
-    guard Int(text.hasPrefix("gpiochip") ? text.dropFirst(8) : text) == nil else {
+    let text = chip.scalarText?.lowercased().lastPathPart ?? ""
+    guard Int(text.hasPrefix("gpiochip") ? text.dropFirst(8) : text[...]) == nil else {
       return chip.reject("chip numbers change between kernels; write the label that 'gpiodetect' shows in brackets")
     }
     return chip.text(like: "pinctrl-rp1")

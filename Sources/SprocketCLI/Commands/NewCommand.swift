@@ -14,7 +14,7 @@ extension Command {
   ) { arguments in
     let folder = arguments.operands[0]
     let template = try PackageTemplate(
-      name: String(folder.split(separator: "/").last ?? ""), dependency: dependency(arguments))
+      name: folder.lastPathPart, dependency: dependency(arguments))
     guard
       Paths.status(of: folder) == nil || (Paths.status(of: folder + "/.") != nil && Paths.entries(of: folder).isEmpty)
     else {

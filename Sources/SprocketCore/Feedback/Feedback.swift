@@ -61,7 +61,7 @@ extension Feedback where Event: Sendable {
     _ recover: (@Sendable (any Error) -> Event)?, _ origin: Origin,
     effect: @escaping @Sendable (Input, Send<Event>) async throws -> Event?
   ) {
-    let name = name ?? "\(origin.file.description.split(separator: "/").last ?? ""):\(origin.line)"
+    let name = name ?? "\(origin.file.description.lastPathPart):\(origin.line)"
     var blueprint = WireBlueprint(IdleDriver()) { stub in
       let runner = EffectRunner(name: name, strategy: strategy, recover: recover, effect: effect)
       let watch = trigger.makeWatch()

@@ -19,6 +19,9 @@ extension StringProtocol {
     return String(self[first...last])
   }
 
+  /// What follows the last slash of a path, leaving out any slashes at its end.
+  package var lastPathPart: String { String(split(separator: "/").last ?? "") }
+
   /// The text with spaces added on the right to fill `width` characters.
   package func padded(to width: Int) -> String {
     String(self) + String(repeating: " ", count: Swift.max(0, width - count))
