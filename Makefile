@@ -1,5 +1,8 @@
 # CI treats warnings as errors. Elsewhere, a newer compiler's new warning should not stop a user's build.
 export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
+BUILD := $(or $(SWIFTPM_BUILD_DIR),.build)
+# As in a package, so that the tests run what a board would.
+RELEASE := swift build $(SPROCKET_SWIFT_FLAGS) -c release --static-swift-stdlib
 PYTEST := /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider
 
 PREFIX ?= /usr/local
@@ -7,23 +10,29 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test lab races fuzz lint install boards format clean
+.PHONY: demo test test-debian13 lab races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
 	swift build $(SPROCKET_SWIFT_FLAGS) --product counter
 	@if [ -t 0 ] && [ -t 1 ]; then script=; else script='--script scripts/demo.script'; fi; \
-	  .build/debug/counter --simulate --board boards/wiring/counter.toml $$script
+	  $(BUILD)/debug/counter --simulate --board boards/wiring/counter.toml $$script
 
 test: ## Run the unit tests, and the release builds as real processes.
 	@scripts/install-packages build test
 	swift test $(SPROCKET_SWIFT_FLAGS)
-	swift build $(SPROCKET_SWIFT_FLAGS) -c release
+	$(RELEASE)
 	$(PYTEST) Tests/Process
 
+test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a package for arm64 under emulation.
+	@scripts/install-packages build test debian13
+	scripts/debian13 $(MAKE) test
+	$(RELEASE) --product sprocket
+	$(PYTEST) Tests/Cross
+
 lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
-	@scripts/install-packages build test lab
-	$(PYTEST) Tests/Lab
+	@scripts/install-packages build test debian13 lab
+	scripts/lab/run
 
 races: ## Run the tests that use threads under Thread Sanitizer.
 	@scripts/install-packages build
@@ -39,15 +48,15 @@ lint: ## Run the linters and the type checks.
 
 install: ## Install the `sprocket` tool under PREFIX, with the sources that `sprocket new` depends on.
 	@scripts/install-packages build
-	swift build $(SPROCKET_SWIFT_FLAGS) -c release --product sprocket
-	install -D -m 755 .build/release/sprocket "$(ROOT)/bin/sprocket"
+	$(RELEASE) --product sprocket
+	install -D -m 755 $(BUILD)/release/sprocket "$(ROOT)/bin/sprocket"
 	rm -rf "$(SHARE)/sprocket"
 	mkdir -p "$(SHARE)"/sprocket "$(SHARE)"/bash-completion/completions "$(SHARE)"/zsh/site-functions \
 	  "$(SHARE)"/fish/vendor_completions.d
-	cp -R Package.swift LICENSE Sources CShims Tests "$(SHARE)/sprocket"
-	.build/release/sprocket completions bash >"$(SHARE)/bash-completion/completions/sprocket"
-	.build/release/sprocket completions zsh >"$(SHARE)/zsh/site-functions/_sprocket"
-	.build/release/sprocket completions fish >"$(SHARE)/fish/vendor_completions.d/sprocket.fish"
+	cp -R Package.swift LICENSE Sources CShims Tests scripts systemd "$(SHARE)/sprocket"
+	$(BUILD)/release/sprocket completions bash >"$(SHARE)/bash-completion/completions/sprocket"
+	$(BUILD)/release/sprocket completions zsh >"$(SHARE)/zsh/site-functions/_sprocket"
+	$(BUILD)/release/sprocket completions fish >"$(SHARE)/fish/vendor_completions.d/sprocket.fish"
 
 boards: ## Compile boards/ into the library.
 	scripts/compile-boards

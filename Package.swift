@@ -1,9 +1,15 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-// SwiftPM rebuilds a module only when a direct dependency changes, but code from these two is inlined into every module
+// SwiftPM rebuilds a module only when a direct dependency changes, but code from these is inlined into every module
 // above them. So each of those, and each product, names them itself; otherwise a stale build can crash.
-let base: [String] = ["SprocketCore", "SprocketDrivers"]
+let base: [String] = ["SprocketCore", "SprocketJSON", "SprocketDrivers"]
+
+// The tool carries these inside it, so that it is one file.
+let embedded: [String] = [
+  "scripts/debian13", "systemd/app.rules", "systemd/app.service", "systemd/app.sysusers", "systemd/package/postinst",
+  "systemd/package/postrm", "systemd/package/prerm",
+]
 
 func above(_ modules: String...) -> [Target.Dependency] {
   (base + modules).map { .target(name: $0) }
@@ -23,20 +29,24 @@ let package = Package(
   ],
   targets: [
     .target(name: "SprocketCore"),
-    .target(name: "SprocketDrivers", dependencies: ["SprocketCore"]),
+    .target(name: "SprocketJSON"),
+    .target(name: "SprocketDrivers", dependencies: ["SprocketCore", "SprocketJSON"]),
     .target(name: "SprocketBoards", dependencies: above("CTOML")),
-    .target(name: "SprocketLinux", dependencies: above("CCrashGuard", "CGPIO", "CLinux", "CUdev")),
+    .target(name: "SprocketLinux", dependencies: above("CCrashGuard", "CGPIO", "CLinux", "CSystemd", "CUdev")),
     .target(name: "SprocketSimulation", dependencies: above()),
     .target(name: "SprocketPanel", dependencies: above("SprocketSimulation")),
     .target(
       name: "Sprocket", dependencies: above("SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation")),
     .target(name: "SprocketTesting", dependencies: above("SprocketBoards", "SprocketSimulation")),
-    .executableTarget(name: "SprocketCLI", dependencies: above("Sprocket", "SprocketBoards", "SprocketLinux")),
+    .executableTarget(
+      name: "SprocketCLI", dependencies: above("Sprocket", "SprocketBoards", "SprocketLinux"),
+      resources: embedded.map { .embedInCode("../../\($0)") }),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),
     .target(name: "CLinux", path: "CShims/CLinux"),
     .target(name: "CTOML", path: "CShims/CTOML"),
+    .systemLibrary(name: "CSystemd", path: "CShims/CSystemd"),
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
     .executableTarget(name: "Counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),

@@ -32,4 +32,8 @@ void sprocket_signals_install(int eventfd) {
   if (hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
+void sprocket_signals_allow(unsigned seconds) {
+  if (is_stopping) alarm(seconds + SPROCKET_STOP_PATIENCE_SECONDS);
+}
+
 int sprocket_signals_take(void) { return atomic_exchange(&pending, 0); }

@@ -25,7 +25,9 @@ struct Command: Sendable {
 
 /// The `sprocket` tool.
 @main enum Tool {
-  static let commands: [Command] = [.boards, .pinout, .check, .ports, .pins, .doctor, .new, .completions]
+  static let commands: [Command] = [
+    .boards, .pinout, .check, .ports, .pins, .doctor, .new, .package, .unit, .completions,
+  ]
 
   static func main() {
     do {

@@ -40,6 +40,8 @@ package final class SimulatedBoard {
   package let gpio: SimulatedGPIO
   package let serial: SimulatedSerial
   package let clock: SimulatedClock
+  package let disk: SimulatedDisk
+  package let service: SimulatedService = SimulatedService()
   /// The plan, with each virtual pin on a line, so that it can be pressed and watched.
   package private(set) var plan: HardwarePlan
   package private(set) var pins: [Pin] = []
@@ -47,8 +49,10 @@ package final class SimulatedBoard {
   private var observers: [(Traffic) -> Void] = []
 
   package init(
-    plan: HardwarePlan, claims: [Claim], poller: SimulatedPoller, behaviour: SimulatedGPIO.Behaviour = .init()
+    plan: HardwarePlan, claims: [Claim], poller: SimulatedPoller, behaviour: SimulatedGPIO.Behaviour = .init(),
+    disk: SimulatedDisk = SimulatedDisk()
   ) {
+    self.disk = disk
     self.poller = poller
     self.plan = plan
     gpio = SimulatedGPIO(poller: poller, behaviour: behaviour)
@@ -62,7 +66,11 @@ package final class SimulatedBoard {
     }
   }
 
-  package var hardware: Hardware { Hardware(gpio: gpio, serial: serial, clock: clock) }
+  package var hardware: Hardware {
+    var hardware = Hardware(gpio: gpio, serial: serial, clock: clock, state: disk)
+    hardware.service = service
+    return hardware
+  }
 
   package func observe(_ observer: @escaping (Traffic) -> Void) {
     observers.append(observer)

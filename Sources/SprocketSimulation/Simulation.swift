@@ -15,10 +15,10 @@ package final class Simulation {
   /// Builds everything but starts nothing, so that the board can be set up first.
   package init(
     _ program: Program, plan: HardwarePlan, poller: SimulatedPoller, behaviour: SimulatedGPIO.Behaviour = .init(),
-    log: Log
+    disk: SimulatedDisk = SimulatedDisk(), log: Log
   ) {
     self.program = program
-    board = SimulatedBoard(plan: plan, claims: program.claims, poller: poller, behaviour: behaviour)
+    board = SimulatedBoard(plan: plan, claims: program.claims, poller: poller, behaviour: behaviour, disk: disk)
     let devices = Board(plan: board.plan, claims: program.claims, hardware: board.hardware)
     loop = Loop(program, poller: poller, devices: devices, isSimulated: true, log: log)
   }

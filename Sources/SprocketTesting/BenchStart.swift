@@ -8,6 +8,8 @@ public struct BenchStart {
   private let wallClock: LocalTime?
   private let isSynchronised: Bool
 
+  let disk: BenchDisk?
+
   package var behaviour: SimulatedGPIO.Behaviour = SimulatedGPIO.Behaviour()
   package var prepare: (SimulatedBoard) throws -> Void = { _ in }
 
@@ -17,8 +19,12 @@ public struct BenchStart {
   ///   - unplugged: The ports whose device is not there.
   ///   - wallClock: What the calendar clock reads.
   ///   - synchronised: Whether a time service is keeping it right.
-  public init(inputsOn: [String] = [], unplugged: [String] = [], wallClock: LocalTime? = nil, synchronised: Bool = true)
-  {
+  ///   - disk: The stored state of an earlier bench. With none, nothing has been stored.
+  public init(
+    inputsOn: [String] = [], unplugged: [String] = [], wallClock: LocalTime? = nil, synchronised: Bool = true,
+    disk: BenchDisk? = nil
+  ) {
+    self.disk = disk
     self.inputsOn = inputsOn
     self.unplugged = unplugged
     self.wallClock = wallClock

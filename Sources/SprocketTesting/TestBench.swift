@@ -75,7 +75,8 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     self.origin = origin
     asserted = Assertions(frame: program.currentFrame as! Frame)
     simulation = Simulation(
-      program, plan: app.plan, poller: SimulatedPoller(), behaviour: start.behaviour, log: journal.log)
+      program, plan: app.plan, poller: SimulatedPoller(), behaviour: start.behaviour,
+      disk: (start.disk ?? BenchDisk()).simulated, log: journal.log)
     simulation.board.observe { journal.traffic.append($0) }
     try start.apply(to: simulation.board)
     try simulation.loop.start()
@@ -94,6 +95,9 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
 
   /// What the app and its drivers have logged, each line as "level: message".
   public var log: [String] { journal.logLines }
+
+  /// What `systemctl status` would show of a `StatusLine`.
+  public var statusLine: String? { simulation.board.service.status }
 
   /// The status that the app exited with, or nil while it runs.
   public var exitStatus: Int32? { simulation.loop.exitStatus }

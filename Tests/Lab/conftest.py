@@ -1,38 +1,18 @@
-"""Boots a Debian 12 guest (libgpiod 1.6) and a Debian 13 guest (libgpiod 2), and runs every test in each."""
-
-import os
-import platform
+"""The fixtures of one guest. scripts/lab/run says which, and runs every test in each."""
 
 import pytest
-import serial
 from adapter import Adapter
 from bench import RIG_PINS, TRACING, UART, App, Chip, wiring
 from guest import Guest
 from helpers import Peer
 
-# The C library of each suite. A guest cannot run what was built against a later one.
-SUITES = {"bookworm": (2, 36), "trixie": (2, 41)}
 
-
-@pytest.fixture(scope="session", params=os.environ.get("LAB_SUITES", " ".join(SUITES)).split())
-def guest(request, tmp_path_factory):
-    host = tuple(map(int, platform.libc_ver()[1].split(".")))
-    if host > SUITES[request.param] or platform.machine() != "x86_64":
-        reason = f"THE {request.param} GUEST WAS NOT TESTED: it needs an x86-64 host no newer than itself"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    guest = Guest(request.param, tmp_path_factory.mktemp(request.param))
-    try:
-        guest.connect()
-        guest.run(f"""
-            modprobe -a configfs gpio-sim xhci-pci ftdi_sio
-            for kind in config:configfs tracing:tracefs debug:debugfs; do
-              mountpoint -q /sys/kernel/${{kind%:*}} || mount -t ${{kind#*:}} none /sys/kernel/${{kind%:*}}
-            done
-            echo mono >{TRACING}/trace_clock; echo 1 >{TRACING}/events/gpio/gpio_value/enable
-        """)
+@pytest.fixture(scope="session")
+def guest(tmp_path_factory):
+    with Guest(tmp_path_factory.mktemp("guest")) as guest:
+        guest.boot()
+        guest.run("systemctl is-system-running --wait || true")
         yield guest
-    finally:
-        guest.stop()
 
 
 @pytest.fixture
@@ -43,10 +23,9 @@ def chip(guest):
     chip.destroy()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def uart_cable(guest):
-    with serial.Serial(guest.pty_of("uart"), timeout=60) as cable:
-        yield cable
+    return guest.uart_cable
 
 
 @pytest.fixture

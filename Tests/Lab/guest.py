@@ -2,9 +2,12 @@
 
 import base64
 import json
+import os
 import socket
 import subprocess
 
+import serial
+from bench import TRACING
 from helpers import PATIENCE, ROOT, until
 
 
@@ -13,12 +16,38 @@ def output_of(script, *arguments):
 
 
 class Guest:
-    def __init__(self, suite, folder):
-        self.suite = suite
+    """A machine with a disk of its own, which keeps what the guest has written to it across a power cut."""
+
+    def __init__(self, folder):
+        assert "LAB_DISK" in os.environ, "run these through 'make lab' or scripts/lab/run"
+        self.suite = os.environ["LAB_SUITE"]
         self.folder = folder
         self.cables = 0
-        kernel, initrd = output_of("scripts/lab/kernel.sh"), output_of("scripts/lab/payload.sh", suite)
-        boot = "console=ttyS0 quiet mitigations=off panic=-1 no_timer_check systemd.unit=lab.service"
+        self.process = self.uart_cable = None
+        subprocess.run(["cp", "--sparse=always", os.environ["LAB_DISK"], folder / "disk"], check=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.cut_power()
+        (self.folder / "disk").unlink()
+
+    def boot(self):
+        self.power_on()
+        self.connect()
+        self.uart_cable = serial.Serial(self.pty_of("uart"), timeout=60)
+        self.run(f"""
+            modprobe -a configfs gpio-sim xhci-pci
+            for kind in config:configfs tracing:tracefs debug:debugfs; do
+              mountpoint -q /sys/kernel/${{kind%:*}} || mount -t ${{kind#*:}} none /sys/kernel/${{kind%:*}} || true
+            done
+            echo mono >{TRACING}/trace_clock; echo 1 >{TRACING}/events/gpio/gpio_value/enable
+        """)
+
+    def power_on(self):
+        folder, kernel = self.folder, output_of("scripts/lab/kernel.sh")
+        boot = "console=ttyS0 quiet mitigations=off panic=-1 no_timer_check"
         options = {
             "-accel": ["tcg"],
             "-cpu": ["qemu64"],
@@ -26,7 +55,8 @@ class Guest:
             "-nic": ["none"],
             "-display": ["none"],
             "-kernel": [f"{kernel}/vmlinuz"],
-            "-initrd": [initrd],
+            "-initrd": [f"{kernel}/initrd"],
+            "-drive": [f"file={folder}/disk,format=raw,if=virtio,cache=unsafe"],
             "-append": [boot],
             "-qmp": [f"unix:{folder}/qmp,server=on,wait=off"],
             "-chardev": [f"socket,id=agent,path={folder}/agent,server=on,wait=off", "pty,id=uart"],
@@ -49,9 +79,13 @@ class Guest:
         connection.settimeout(5 * PATIENCE)
         return connection.makefile("rw", buffering=1)
 
-    def stop(self):
-        self.process.kill()
-        self.process.wait()
+    def cut_power(self):
+        """Whatever the guest's kernel has not yet sent to its disk is lost."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        if self.uart_cable:
+            self.uart_cable.close()
 
     def attempt(self, command):
         """Runs a shell command in the guest, and returns its status and output."""

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import PATIENCE, ROOT, Peer, until
+from helpers import BINARIES, PATIENCE, Peer, until
 
 PINS = {
     "counter": ["up", "down", "led", "beat"],
@@ -15,9 +15,8 @@ PINS = {
 
 @pytest.fixture(scope="session")
 def binaries():
-    folder = ROOT / ".build/release"
-    assert (folder / "counter").exists(), "there is no release build; run these through 'make test'"
-    return folder
+    assert (BINARIES / "counter").exists(), "there is no release build; run these through 'make test'"
+    return BINARIES
 
 
 class Pty:

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+BINARIES = ROOT / os.environ.get("SWIFTPM_BUILD_DIR", ".build") / "release"
 # Only a failing test ever waits this long.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))
 

@@ -13,15 +13,26 @@ import Sprocket
     var hangsAtStop = false
     var console = Serial.Model()
     var lifecycle = Lifecycle.Model()
+    var tally = Tally()
+    var storesForEver = false
+  }
+
+  /// Several disk blocks long, so that a write can be torn.
+  struct Tally: Codable, Equatable {
+    var count = 0
+    var ballast = String(repeating: "x", count: 10_000)
   }
 
   enum Event: Sendable {
     case console(Serial.Event)
+    case stored(StoredEvent)
     case other(String)
   }
 
   struct Settings: Decodable {
     var isRaw = false
+    var stores = false
+    var storeInterval = Duration.zero
   }
 
   /// Runs work on the main actor whenever its model changes.
@@ -54,6 +65,18 @@ import Sprocket
     case .console(.received("spin")):
       context.log.info("spinning")
       while frame.isRunning { sched_yield() }
+    case .console(.received("spin-deaf")):
+      var all = sigset_t()
+      sigfillset(&all)
+      pthread_sigmask(SIG_BLOCK, &all, nil)
+      while frame.isRunning { sched_yield() }
+    case .console(.received("complain 1000")):
+      for _ in 0..<1000 { context.log.error("the same complaint") }
+      frame.console.send("done complain 1000\n")
+    case .stored(.saved):
+      frame.console.send("saved \(frame.tally.count)\n")
+      if frame.storesForEver { frame.tally.count += 1 }
+    case .stored(let news): context.log.info("stored \(news) \(frame.tally.count)")
     case .console(.received(let line)): obey(String(decoding: line, as: UTF8.self).split(separator: " "), &frame)
     case .console(.status(let status)): context.log.info("status \(status) lines \(status.lines.rawValue)")
     case .other(let text):
@@ -74,6 +97,8 @@ import Sprocket
     case "exit": frame.lifecycle.exit(status: UInt8(number))
     case "hang-at-stop": frame.hangsAtStop = true
     case "hop": frame.hop += 1
+    case "store": frame.tally.count = number
+    case "store-for-ever": (frame.tally.count, frame.storesForEver) = (frame.tally.count + 1, true)
     case "reverse": frame.isReversed = number == 1
     case "guarded": frame.drivesGuarded = true
     case "duty": frame.lampDuty = Double(number) / 100
@@ -105,6 +130,8 @@ import Sprocket
     Wire(WallClock(), model: \.alarms, event: { .other("clock \($0.cause) \($0.time)") })
     Wire(MainActorHop(inbox: inbox), model: \.hop)
     Wire(inbox, event: Event.other)
+    Wire(StatusLine { "lamp at \($0)" }, model: \.lampDuty)
+    if settings.stores { Wire(Stored("tally", every: settings.storeInterval), model: \.tally, event: Event.stored) }
     if settings.isRaw {
       Wire(Serial("console"), model: \.console, event: Event.console)
     } else {

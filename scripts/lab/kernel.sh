@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints a folder that holds the guest's kernel (vmlinuz) and its modules (modules.cpio).
+# Prints a folder that holds the guest's kernel (vmlinuz), its modules (modules.cpio) and an initrd that boots a disk.
 # The packages are unpacked, never installed: installing them would put a kernel on the host.
 set -euo pipefail
 # shellcheck source=scripts/lab/common.sh
@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 PATH="$PATH:/usr/sbin:/sbin"
 
 series=6.12
-modules=(configfs gpio-sim xhci-pci ftdi_sio cdc-acm virtio_pci virtio_console)
+modules=(configfs gpio-sim xhci-pci ftdi_sio cdc-acm virtio_pci virtio_console virtio_blk ext4 crc32c_generic)
 
 dependency() {
   apt-cache depends "$1" | awk -v prefix="$2" '$1 == "Depends:" && index($2, prefix) == 1 { print $2; exit }'
@@ -20,7 +20,7 @@ unpack_packages() {
   release="${image#linux-image-}"
   headers="linux-headers-$release"
   apt-get download -qq "$image" "$headers" "$(dependency "$headers" linux-headers-)" \
-    "$(dependency "$headers" linux-kbuild-)" "linux-source-$series"
+    "$(dependency "$headers" linux-kbuild-)" "linux-source-$series" busybox-static
   mkdir -p tree/usr/lib
   ln -s usr/lib tree/lib
   for package in ./*.deb; do
@@ -55,10 +55,25 @@ pack_modules() {
   bsdtar -cf modules.cpio --format newc --uid 0 --gid 0 -C pack usr
 }
 
+pack_initrd() {
+  mkdir -p pack/{bin,dev,disk}
+  cp "$(find tree -type f -path '*bin/busybox')" pack/bin
+  cat >pack/init <<'INIT'
+#!/bin/busybox sh
+busybox mount -t devtmpfs none /dev
+busybox modprobe -a virtio_pci virtio_blk crc32c_generic ext4
+until busybox mount -t ext4 /dev/vda /disk; do busybox sleep 0.1; done
+exec busybox switch_root /disk /lib/systemd/systemd
+INIT
+  chmod +x pack/init
+  bsdtar -cf initrd --format newc --uid 0 --gid 0 -C pack .
+}
+
 build() {
   unpack_packages
   build_gpio_sim
   pack_modules
+  pack_initrd
   cp "tree/boot/vmlinuz-$release" vmlinuz
   rm -rf tree sim pack ./*.deb
 }

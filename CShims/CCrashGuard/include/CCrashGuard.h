@@ -49,6 +49,8 @@ void sprocket_guard_remove(sprocket_guard_entry *entry);
 
 // Makes SIGTERM, SIGINT and SIGHUP write to an eventfd, which must stay open from now on.
 void sprocket_signals_install(int eventfd);
+// Gives a stop that is under way more time. Only for when the outputs are already safe.
+void sprocket_signals_allow(unsigned seconds);
 // The signals that have come since the last call.
 int sprocket_signals_take(void);
 

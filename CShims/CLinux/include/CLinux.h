@@ -18,6 +18,7 @@ static const int SPROCKET_RS485_RTS_AFTER_SEND = SER_RS485_RTS_AFTER_SEND;
 
 // Declared only under _GNU_SOURCE, which Swift's Glibc does not set.
 int memfd_create(const char *name, unsigned int flags);
+static const int SPROCKET_SCHED_RESET_ON_FORK = 0x40000000;
 
 int sprocket_ioctl(int descriptor, unsigned long request, void *argument);
 

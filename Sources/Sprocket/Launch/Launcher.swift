@@ -42,13 +42,13 @@ package let sprocketVersion: String = "0.1.0"
       let file = options.board?.printable ?? ""
       StandardStream.output.write("\(file): ok (pins: \(claims.count - ports), ports: \(ports))\n")
     case .safeState:
-      try LiveRun.driveSafeState(of: prepare(options))
+      try LiveRun.driveSafeState { try prepare(options) }
     case .run:
       let app = try prepare(options)
       guard options.board != nil || app.program.claims.isEmpty else {
         throw Fault(.usage, "give a wiring file with --board FILE, or try the app without hardware with --simulate")
       }
-      return try LiveRun.run(app, logLevel: options.logLevel)
+      return try LiveRun.run(app, options)
     case .simulate:
       return try SimulatedRun.watch(prepare(options), logLevel: options.logLevel)
     case .script(let path):
@@ -62,7 +62,7 @@ package let sprocketVersion: String = "0.1.0"
     let isLive = options.mode == .run || options.mode == .safeState
     let file = source.map { WiringFile($0, on: .this(isLive: isLive)) }
     let app = try PreparedApp(A(), wiring: file, makeProgram: makeProgram)
-    if !app.warnings.isEmpty, options.logLevel <= .warning { StandardStream.error.write(app.warnings + "\n") }
+    if options.logLevel <= .warning { report(app.warnings.split(separator: "\n"), as: .warning) }
     return app
   }
 }

@@ -3,19 +3,33 @@ import SprocketLinux
 
 /// Runs an app on the machine's own hardware.
 package enum LiveRun {
-  package static func run(_ app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+  package static func run(_ app: PreparedApp, _ options: Options) throws -> Int32 {
     let poller = try EpollPoller()
     poller.takeOverSignals()
-    let board = Board(plan: app.plan, claims: app.program.claims, hardware: .linux(consumer: ThisProcess.name))
-    let loop = Loop(
-      app.program, poller: poller, devices: board, isSimulated: false,
-      log: .standardErrorWithoutWaiting(threshold: logLevel))
+    let liveLog = LiveLog()
+    defer { liveLog.finish() }
+    let log = liveLog.log(threshold: options.logLevel)
+
+    // Neither is worth leaving a pump without its controller for.
+    do { try SavedLevels.save(app.outputs) } catch { log.warning("\(error)") }
+    do { if options.isRealTime { try ThisProcess.becomeRealTime() } } catch { log.warning("\(error)") }
+
+    var hardware = Hardware.linux(consumer: ThisProcess.name)
+    hardware.service = Systemd()
+    let board = Board(plan: app.plan, claims: app.program.claims, hardware: hardware)
+    let loop = Loop(app.program, poller: poller, devices: board, isSimulated: false, log: log)
     try loop.start()
+    if let service = hardware.service { try loop.startHelper(Supervision(by: service)) }
     return try loop.run()
   }
 
-  static func driveSafeState(of app: PreparedApp) throws {
-    let outputs = app.program.claims.filter { $0.kind == .output }.compactMap { app.plan.pin(named: $0.name) }
-    try SafeState.drive(outputs, on: .linux(consumer: ThisProcess.name))
+  static func driveSafeState(orElseOf app: () throws -> PreparedApp) throws {
+    try SafeState.drive(SavedLevels.load() ?? app().outputs, on: .linux(consumer: ThisProcess.name))
+  }
+}
+
+extension PreparedApp {
+  fileprivate var outputs: [PinSpec] {
+    program.claims.filter { $0.kind == .output }.compactMap { plan.pin(named: $0.name) }
   }
 }

@@ -10,6 +10,7 @@ package struct Options: Equatable, Sendable {
   package private(set) var mode: Mode = .run
   package private(set) var board: String?
   package private(set) var logLevel: Log.Level = .info
+  package private(set) var isRealTime: Bool = false
 
   private static let flags: [Flag] = [
     Flag("--board", value: "FILE", help: "run on real hardware, wired as FILE says (or set SPROCKET_BOARD)"),
@@ -17,6 +18,7 @@ package struct Options: Equatable, Sendable {
     Flag("--script", value: "FILE", help: "with --simulate: play timed inputs, print what the outputs did, exit"),
     Flag("--check", help: "check the wiring file against the app, touching no hardware"),
     Flag("--safe-state", help: "drive every output to its safe level and exit"),
+    Flag("--realtime", help: "on hardware: run the loop at real-time priority, with memory locked"),
     Flag("--log-level", value: "LEVEL", help: "debug, info (the default), warning or error"),
     Flag("--help", help: "print this"),
     Flag("--version", help: "print the version"),
@@ -34,6 +36,11 @@ package struct Options: Equatable, Sendable {
     """
   }
 
+  /// A plain run on hardware.
+  package init(logLevel: Log.Level) {
+    self.logLevel = logLevel
+  }
+
   /// - Parameter defaultBoard: The wiring file that the environment names.
   package init(_ arguments: [String], defaultBoard: String?) throws {
     if Arguments.askForHelp(arguments) {
@@ -42,6 +49,7 @@ package struct Options: Equatable, Sendable {
     }
     let given = try Arguments(arguments, flags: Self.flags, operandLimit: 0)
     board = given["--board"] ?? defaultBoard
+    isRealTime = given["--realtime"] != nil
     if let name = given["--log-level"] { logLevel = try Self.level(named: name) }
 
     let modes: KeyValuePairs<String, Mode> = [

@@ -5,10 +5,15 @@ package func report(_ error: any Error) -> Int32 {
   let fault = Fault(error)
   // Diagnostics of a file start with its name, as an editor expects.
   let prefix = fault.kind == .configuration ? "" : "\(ThisProcess.name): "
-  let lines = fault.description.split(separator: "\n").map { "\(prefix)\($0.printable)\n" }
-  let hint = fault.kind == .usage ? "Try '\(ThisProcess.name) --help'.\n" : ""
-  StandardStream.error.write(lines.joined() + hint)
+  let lines = fault.description.split(separator: "\n").map { "\(prefix)\($0.printable)" }
+  report(lines + (fault.kind == .usage ? ["Try '\(ThisProcess.name) --help'."] : []), as: .error)
   return fault.kind.exitStatus
+}
+
+/// Prints lines that say for themselves how much they matter, but not in a way that the journal can read.
+func report(_ lines: [some StringProtocol], as level: Log.Level) {
+  let mark = StandardStream.error.isJournal ? level.journalMark : ""
+  StandardStream.error.write(lines.map { "\(mark)\($0)\n" }.joined())
 }
 
 extension Log {
@@ -16,24 +21,9 @@ extension Log {
   static func standardError(threshold: Level) -> Log {
     Log(threshold: threshold) { StandardStream.error.write("\($0): \($1)\n") }
   }
+}
 
-  /// A log that never waits, because a stalled reader would stop every timer and guard with the outputs as they are.
-  /// It drops lines instead, and says how many once it can.
-  static func standardErrorWithoutWaiting(threshold: Level) -> Log {
-    let dropped = Locked(0)
-    return Log(threshold: threshold) { level, message in
-      dropped.withLock { count in
-        guard StandardStream.error.hasRoom else {
-          count += 1
-          return
-        }
-        let notice = count == 0 ? "" : "warning: \(count) log lines were dropped, because nothing was reading them\n"
-        // Short enough for a pipe to take whole.
-        let text =
-          message.utf8.count > 3900 ? String(decoding: message.utf8.prefix(3900), as: UTF8.self) + "…" : message
-        StandardStream.error.write("\(notice)\(level): \(text)\n")
-        count = 0
-      }
-    }
-  }
+extension Log.Level {
+  /// The syslog priority, as the journal reads it from the start of a line.
+  var journalMark: String { self >= .error ? "<3>" : self >= .warning ? "<4>" : self >= .info ? "<6>" : "<7>" }
 }

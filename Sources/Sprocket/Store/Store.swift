@@ -44,7 +44,9 @@ public struct Store<Frame: Sendable, Event: Sendable>: Sendable {
 
   private init(_ parts: StoreParts<Frame, Event>, _ logLevel: Log.Level) {
     let (inbox, publisher) = (parts.inbox, parts.publisher)
-    engine = StoreEngine(parts.program, log: .standardErrorWithoutWaiting(threshold: logLevel), trace: parts.trace) {
+    let log = LiveLog()
+    engine = StoreEngine(parts.program, log: log.log(threshold: logLevel), trace: parts.trace) {
+      log.finish()
       inbox.close()
       publisher.finish()
     }

@@ -11,6 +11,8 @@ package struct WiringFile {
   /// The board that header names were resolved on, which may be a stand-in.
   package private(set) var board: BoardDescription?
   package private(set) var isBoardAStandIn: Bool = false
+  /// The path of the description that the file names, as it is written there.
+  package private(set) var boardPath: String?
   private(set) var pins: [PinTable] = []
   private(set) var ports: [PortTable] = []
   /// The `[app]` table, or an empty one. Nil if the file could not be read that far.
@@ -24,6 +26,8 @@ package struct WiringFile {
     let choice = BoardChoice(
       boardEntry, on: machine, names: base.values(of: "pin", in: base.pins).filter { $0.folded != "virtual" },
       uarts: base.values(of: "uart", in: base.ports))
+
+    boardPath = choice.known == nil ? nil : boardEntry?.text(like: "auto").flatMap { Boards.isPath($0) ? $0 : nil }
 
     var sections = base
     var seen: Set<String> = []

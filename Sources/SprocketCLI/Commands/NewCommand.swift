@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Sprocket
 import SprocketBoards
 import SprocketLinux
@@ -20,15 +19,7 @@ extension Command {
     else {
       throw Fault(.other, "\(folder.printable) is already there; choose another name")
     }
-    for (path, text) in template.files {
-      let file = URL(filePath: "\(folder)/\(path)")
-      do {
-        try FileManager.default.createDirectory(at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
-        try Data(text.utf8).write(to: file, options: .withoutOverwriting)
-      } catch {
-        throw Fault(.other, "cannot write \(folder)/\(path): \((error as? CocoaError)?.underlying ?? error)")
-      }
-    }
+    for (path, text) in template.files { try writeFile(text, to: "\(folder)/\(path)") }
     say(
       "Made \(folder.printable). In that folder, try:\n  swift test\n  swift run \(template.name) --simulate --board wiring.toml"
     )

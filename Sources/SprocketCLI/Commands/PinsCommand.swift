@@ -148,7 +148,7 @@ private struct PinTrial {
       if case .timeUp = event { frame.lifecycle.exit() } else { reduce(&frame, event, context) }
     }
     try ThisProcess.guardAgainstCrashes()
-    return try LiveRun.run(PreparedApp(program, wiring: file), logLevel: .warning)
+    return try LiveRun.run(PreparedApp(program, wiring: file), Options(logLevel: .warning))
   }
 
   /// `Lifecycle` without its claim on SIGHUP, so that a closed terminal does not leave an output on.

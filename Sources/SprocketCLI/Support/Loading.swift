@@ -21,5 +21,7 @@ extension Flag {
 
 extension Arguments {
   var wiringPath: String? { self["--board"] ?? ThisProcess.environment("SPROCKET_BOARD") }
+  /// `sprocket new` calls its wiring file this.
+  var wiringPathOrUsual: String { wiringPath ?? "wiring.toml" }
   var wantsJSON: Bool { self["--json"] != nil }
 }

@@ -31,7 +31,7 @@ struct PackageTemplate {
   var files: KeyValuePairs<String, String> {
     [
       "Package.swift": manifest, "Sources/\(type)/\(type).swift": app, "Tests/\(type)Tests/\(type)Tests.swift": test,
-      "wiring.toml": wiring, ".gitignore": ".build/\n",
+      "wiring.toml": wiring, ".gitignore": ".build/\n*.deb\n",
     ]
   }
 

@@ -3,7 +3,7 @@ protocol Lens {
   /// Gives `body` the child's frame, which it must not change.
   func read<Result>(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Result) throws
     -> Result
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) -> Void)
+  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows
 }
 
 struct FieldLens<Parent, Child>: Lens {
@@ -21,8 +21,8 @@ struct FieldLens<Parent, Child>: Lens {
     }
   }
 
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) -> Void) {
-    field.modify(in: parent) { child in withUnsafeMutablePointer(to: &child) { body($0) } }
+  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows {
+    try field.modify(in: parent) { child in try withUnsafeMutablePointer(to: &child) { try body($0) } }
   }
 }
 
@@ -50,9 +50,9 @@ struct ElementLens<Parent, Child>: Lens {
     }
   }
 
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) -> Void) {
-    field.modify(in: parent) { children in
-      if index < children.count { withUnsafeMutablePointer(to: &children[index]) { body($0) } }
+  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows {
+    try field.modify(in: parent) { children in
+      if index < children.count { try withUnsafeMutablePointer(to: &children[index]) { try body($0) } }
     }
   }
 }

@@ -46,6 +46,7 @@ struct Lift<Frame, Event, ChildFrame, ChildEvent> {
     }
     outer.render = { frame, context in try lens.read(frame) { try inner.render($0, context) } }
     outer.clearCommands = { frame in lens.modify(frame) { inner.clearCommands($0) } }
+    outer.restore = { frame, context in try lens.modify(frame) { try inner.restore($0, context) } }
     outer.observe = { frame, event, context in
       try withChildEvent(in: event) { event in try lens.read(frame) { try inner.observe($0, event, context) } }
     }

@@ -105,10 +105,13 @@ extension DriverContext {
     wire.loop.needsCommit = true
   }
 
-  /// The claim that a driver made for one of its names, with the prefix of any enclosing scope.
+  /// One of a driver's names, with the prefix of any enclosing scope.
+  package func qualified(_ name: String) -> String { wire.prefix + name }
+
+  /// The claim that a driver made for one of its names.
   package func declared(_ claim: Claim) throws -> Claim {
     var full = claim
-    full.name = wire.prefix + claim.name
+    full.name = qualified(claim.name)
     guard wire.claims.contains(full) else {
       throw Fault(
         .other,

@@ -77,6 +77,7 @@ package final class Loop {
       followers = declared.filter(\.operations.isFollower)
       try devices?.start(addHelper(IdleDriver()).context)
       for wire in declared { try start(wire) }
+      for wire in declared { try wire.operations.restore(program.frame.address, wire.context) }
       now = max(now, poller.now)
       needsCommit = true
       try render()

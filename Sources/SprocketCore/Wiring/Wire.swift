@@ -38,9 +38,7 @@ public struct Wire<Frame, Event>: Wiring {
       operations.hasModel = true
       operations.render = { frame, context in
         let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
-        if let rendered = box.rendered, !changed(rendered, new) { return false }
-        box.rendered = new
-        try box.render(new, context)
+        try box.render(new, if: changed, context)
         return false
       }
       return operations
@@ -66,6 +64,26 @@ public struct Wire<Frame, Event>: Wiring {
         }
       }
       operations.clearCommands = { frame in field.modify(in: frame) { $0.clearCommands() } }
+      return operations
+    }
+  }
+
+  /// Wires a driver that restores its model. The key path is writable so that it can.
+  public init<D: RestoringDriver>(
+    _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
+  ) where D.Model: Equatable {
+    let field = Field(model)
+    blueprint = WireBlueprint(driver) { stub in
+      let box = DriverBox(driver, stub: stub)
+      var operations = WireOperations(box, event: event)
+      operations.hasModel = true
+      operations.restore = { frame, context in
+        if stub == nil { try field.modify(in: frame) { try box.driver.restore(&$0, context) } }
+      }
+      operations.render = { frame, context in
+        try field.read(in: frame) { try box.render($0, if: !=, context) }
+        return false
+      }
       return operations
     }
   }
@@ -104,6 +122,15 @@ public struct Wire<Frame, Event>: Wiring {
   )
   public init<D: Driver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
+    fatalError()
+  }
+
+  @available(
+    *, unavailable,
+    message: "this driver restores its model: give a key path to a 'var' of the frame, such as \\.totals"
+  )
+  public init<D: RestoringDriver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
+  where D.Model: Equatable {
     fatalError()
   }
 }

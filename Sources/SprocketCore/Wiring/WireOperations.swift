@@ -14,6 +14,14 @@
     if let stub { stub.note(model) } else { try driver.render(model, context) }
   }
 
+  /// Renders a model unless it is the one that was last rendered.
+  @inlinable @inline(__always)
+  func render(_ model: D.Model, if changed: (D.Model, D.Model) -> Bool, _ context: DriverContext) throws {
+    if let rendered, !changed(rendered, model) { return }
+    rendered = model
+    try render(model, context)
+  }
+
   @inlinable func nextEvent(_ context: DriverContext) throws -> D.Event? {
     if let stub { stub.nextEvent() } else { try driver.nextEvent(context) }
   }
@@ -48,6 +56,7 @@
   /// Renders the model if it changed. Returns whether the frame now holds commands to clear.
   @usableFromInline var render: (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Bool = { _, _ in false }
   @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
+  var restore: (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Void = { _, _ in }
 
   typealias Observe = (_ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer?, DriverContext) throws -> Void
 

@@ -106,11 +106,12 @@ extension ByteString: Hashable, Codable, CustomStringConvertible {
   }
 
   public init(from decoder: any Decoder) throws {
-    self.init(try [UInt8](from: decoder))
+    self.init(try decoder.singleValueContainer().decode([UInt8].self))
   }
 
   public func encode(to encoder: any Encoder) throws {
-    try Array(self).encode(to: encoder)
+    var container = encoder.singleValueContainer()
+    try container.encode(Array(self))
   }
 
   /// The bytes in quotes, with those that are not printable ASCII escaped.

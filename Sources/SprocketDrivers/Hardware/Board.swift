@@ -7,6 +7,8 @@ package final class Board: Devices {
   private let plan: HardwarePlan
   private let claims: [Claim]
   private(set) var outputs: OutputBank?
+  /// The names that stored state is kept under, in lower case.
+  var storedNames: Set<String> = []
 
   package init(plan: HardwarePlan, claims: [Claim], hardware: Hardware) {
     self.plan = plan
@@ -54,7 +56,7 @@ package final class Board: Devices {
 extension DriverContext {
   func board() throws -> Board {
     guard let board = devices as? Board else {
-      throw Fault(.other, "this loop has no hardware; pins, ports and the wall clock need an app or a test bench")
+      throw Fault(.other, "this loop has no hardware; this driver needs an app or a test bench")
     }
     return board
   }

@@ -24,16 +24,3 @@ package protocol ClockStepWatch: AnyObject {
   /// Clears the readiness, and watches for the next step.
   func acknowledge() throws
 }
-
-/// All the hardware beneath the drivers: Linux's, or a simulation's.
-package struct Hardware {
-  package let gpio: any GPIOHardware
-  package let serial: any SerialHardware
-  package let clock: any ClockHardware
-
-  package init(gpio: any GPIOHardware, serial: any SerialHardware, clock: any ClockHardware) {
-    self.gpio = gpio
-    self.serial = serial
-    self.clock = clock
-  }
-}

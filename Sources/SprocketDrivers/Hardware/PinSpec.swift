@@ -1,7 +1,18 @@
 /// One `[pins.NAME]` table.
 package struct PinSpec: Equatable, Sendable {
-  package enum Bias: Sendable { case pullUp, pullDown, disabled }
-  package enum Drive: Sendable { case pushPull, openDrain, openSource }
+  // The raw values are what a wiring file says.
+  package enum Bias: String, Sendable {
+    case pullUp = "pull-up"
+    case pullDown = "pull-down"
+    case disabled = "none"
+  }
+
+  package enum Drive: String, Sendable {
+    case pushPull = "push-pull"
+    case openDrain = "open-drain"
+    case openSource = "open-source"
+  }
+
   package enum SafeLevel: Sendable { case off, on, hold }
 
   package var name: String

@@ -1,10 +1,26 @@
 import SprocketCore
+import SprocketJSON
 
 /// Drives outputs to their safe levels with no app running, after an end that no handler could catch.
 package enum SafeState {
   /// How long a busy line is retried. A process that is dying can hold its lines for a moment.
   package static let patience: Duration = .seconds(5)
   private static let retryInterval: Duration = .milliseconds(50)
+
+  /// A wiring file that gives each output's line and safe level, and needs no board to read.
+  package static func wiringFile(for outputs: [PinSpec]) -> String {
+    let tables = outputs.compactMap { pin in
+      pin.line.map { line in
+        let keys: [String?] = [
+          "chip = \(JSON.string(line.chip))", "line = \(line.offset)", "safe = \"\(pin.safe)\"",
+          "active = \"\(pin.isActiveLow ? "low" : "high")\"", "drive = \"\(pin.drive.rawValue)\"",
+          pin.bias.map { "bias = \"\($0.rawValue)\"" },
+        ]
+        return "\n[pins.\(JSON.string(pin.name))]\n" + keys.compactMap { $0.map { $0 + "\n" } }.joined()
+      }
+    }
+    return "format = 1\n" + tables.joined()
+  }
 
   /// Writes every level that can be written, and then throws for those that could not.
   package static func drive(_ outputs: [PinSpec], on hardware: Hardware) throws {

@@ -1,4 +1,5 @@
 import CCrashGuard
+import CLinux
 import Glibc
 import SprocketCore
 
@@ -17,6 +18,15 @@ package enum ThisProcess {
   package static func guardAgainstCrashes() throws {
     sprocket_guard_install()
     try systemCall { sprocket_guard_protect_thread() }.orFault("set up a stack for the crash handler")
+  }
+
+  /// Puts this thread, and none that it starts, ahead of every ordinary one, and keeps the process from being paged.
+  package static func becomeRealTime() throws {
+    // Below the kernel's interrupt threads, at 50, which deliver the edges.
+    var parameters = sched_param(sched_priority: 40)
+    try systemCall { sched_setscheduler(0, SCHED_FIFO | SPROCKET_SCHED_RESET_ON_FORK, &parameters) }
+      .orFault("get real-time priority, which needs LimitRTPRIO=40")
+    try systemCall { mlockall(MCL_CURRENT | MCL_FUTURE) }.orFault("lock memory, which needs LimitMEMLOCK=infinity")
   }
 
   package static func exit(_ status: Int32) -> Never {
@@ -47,15 +57,6 @@ package struct StandardStream: Sendable {
   /// Returns false if nobody is reading any more.
   @discardableResult package func write(_ text: String) -> Bool {
     var text = text
-    return text.withUTF8 { bytes in
-      var rest = bytes
-      while !rest.isEmpty {
-        guard case .success(let count) = systemCall({ Glibc.write(descriptor, rest.baseAddress, rest.count) }) else {
-          return false
-        }
-        rest = UnsafeBufferPointer(rebasing: rest[count...])
-      }
-      return true
-    }
+    return text.withUTF8 { (try? writeAll(UnsafeRawBufferPointer($0), to: descriptor).get()) != nil }
   }
 }

@@ -36,8 +36,8 @@ package final class EpollPoller: Poller {
     sprocket_signals_install(Unmanaged.passRetained(eventBell).takeUnretainedValue().descriptor.raw)
   }
 
-  package var now: Instant { Instant(nanoseconds: readClock(CLOCK_MONOTONIC)) }
-  package var sharedClock: @Sendable () -> Instant { { Instant(nanoseconds: readClock(CLOCK_MONOTONIC)) } }
+  package var now: Instant { .monotonic }
+  package var sharedClock: @Sendable () -> Instant { { .monotonic } }
   package var effectExecutor: (any TaskExecutor)? { nil }
   package var bell: any Bell { eventBell }
 

@@ -1,6 +1,6 @@
 import Glibc
 
-/// Questions about the file system.
+/// The file system, by path.
 package enum Paths {
   /// The names in a folder, in the order a person would count them. None if it cannot be read.
   package static func entries(of folder: String) -> [String] {
@@ -26,6 +26,24 @@ package enum Paths {
     var status = stat()
     guard case .success = systemCall({ stat(path, &status) }) else { return nil }
     return status
+  }
+
+  /// Makes a folder and those above it, each so that it survives a power cut.
+  package static func makeFolders(_ path: String, mode: mode_t = 0o755) throws(Errno) {
+    guard status(of: path) == nil else { return }
+    let parent = parent(of: path)
+    if parent != path { try makeFolders(parent, mode: mode) }
+    if case .failure(let error) = systemCall({ mkdir(path, mode) }), error.code != EEXIST { throw error }
+    try File(reading: parent).sync()
+  }
+
+  package static func parent(of path: String) -> String {
+    let parts = path.split(separator: "/").dropLast().joined(separator: "/")
+    return path.hasPrefix("/") ? "/" + parts : parts.isEmpty ? "." : parts
+  }
+
+  package static func rename(_ old: String, to new: String) throws(Errno) {
+    _ = try systemCall { Glibc.rename(old, new) }.get()
   }
 
   /// What would keep this process from reading and writing a file, found without opening it.

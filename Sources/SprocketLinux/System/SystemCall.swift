@@ -53,3 +53,8 @@ extension timespec {
   clock_gettime(clock, &time)
   return Int64(time.tv_sec) &* 1_000_000_000 &+ Int64(time.tv_nsec)
 }
+
+extension Instant {
+  /// The machine's monotonic clock, now.
+  package static var monotonic: Instant { Instant(nanoseconds: readClock(CLOCK_MONOTONIC)) }
+}

@@ -65,7 +65,8 @@ final class SimulatedWorld: World, FarEnds {
     gpio = SimulatedGPIO(poller: simulated, behaviour: .init(numbersEdges: numbersEdges))
     serial = SimulatedSerial(poller: simulated)
     super.init(
-      hardware: Hardware(gpio: gpio, serial: serial, clock: SimulatedClock(poller: simulated)), poller: simulated)
+      hardware: Hardware(gpio: gpio, serial: serial, clock: SimulatedClock(poller: simulated), state: SimulatedDisk()),
+      poller: simulated)
   }
 
   func addChip() { chip = gpio.addChip(label: label, lineCount: 8) }

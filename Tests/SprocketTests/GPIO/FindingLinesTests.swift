@@ -12,7 +12,9 @@ import Testing
     clock = SimulatedClock(poller: poller)
   }
 
-  private var hardware: Hardware { Hardware(gpio: gpio, serial: SimulatedSerial(poller: poller), clock: clock) }
+  private var hardware: Hardware {
+    Hardware(gpio: gpio, serial: SimulatedSerial(poller: poller), clock: clock, state: SimulatedDisk())
+  }
 
   private func pin(_ name: String, _ chip: String, _ offset: Int) -> PinSpec {
     PinSpec(name: name, line: LineAddress(chip: chip, offset: offset))

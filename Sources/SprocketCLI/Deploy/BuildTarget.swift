@@ -1,0 +1,59 @@
+import Sprocket
+import SprocketBoards
+import SprocketLinux
+
+/// The system that a package is built for, and the way to run its tools.
+struct BuildTarget {
+  static let flag: Flag = Flag(
+    "--target", value: "SYSTEM", help: "debian13-arm64 or debian13-amd64; without it, this machine")
+
+  /// Debian's name for the processor.
+  let architecture: String
+  private let isInBuildRoot: Bool
+
+  private var isCross: Bool { isInBuildRoot && architecture == "arm64" }
+
+  init(named name: String?) throws {
+    isInBuildRoot = name != nil
+    switch name?.lowercased() {
+    case nil: architecture = try Subprocess(["dpkg", "--print-architecture"]).output().trimmed
+    case "debian13-arm64": architecture = "arm64"
+    case "debian13-amd64": architecture = "amd64"
+    case let other?:
+      throw Fault(.usage, "there is no target \(other.printable.quoted); use debian13-arm64 or debian13-amd64")
+    }
+  }
+
+  func tool(_ words: [String]) -> Subprocess {
+    guard isInBuildRoot else { return Subprocess(words) }
+    let script = String(decoding: PackageResources.debian13, as: UTF8.self)
+    return Subprocess(["bash", "-c", script, "debian13"] + words, name: words[0])
+  }
+
+  /// Builds a product with the Swift runtime inside it, and returns its path.
+  func build(_ product: String) throws -> String {
+    var command = ["swift", "build", "-c", "release", "--static-swift-stdlib"]
+    if isCross { command += ["--destination", "/usr/lib/swift-arm64/destination.json"] }
+    command += (ThisProcess.environment("SPROCKET_SWIFT_FLAGS") ?? "").split(separator: " ").map(String.init)
+    try tool(command + ["--product", product]).run()
+    return try tool(command + ["--show-bin-path"]).output().trimmed + "/\(product)"
+  }
+
+  /// A program that was built for this target.
+  func program(_ words: [String]) -> Subprocess { tool((isCross ? ["qemu-aarch64"] : []) + words) }
+
+  func strip(_ program: String, to path: String) throws {
+    // The symbols stay, so that a debugger can name what it finds.
+    try tool([isCross ? "aarch64-linux-gnu-strip" : "strip", "--strip-debug", "-o", path, program]).run()
+  }
+
+  /// The packages that hold a program's libraries, at the versions that it needs.
+  func dependencies(of program: String, workingIn folder: String) throws -> String {
+    // dpkg-shlibdeps insists on this file, and needs nothing from it.
+    try writeFile("", to: "\(folder)/debian/control")
+    let output = try tool(
+      ["env", "--chdir", folder, "DEB_HOST_ARCH=\(architecture)", "dpkg-shlibdeps", "--warnings=0", "-O", program]
+    ).output()
+    return output.drop { $0 != "=" }.dropFirst().trimmed
+  }
+}

@@ -1,0 +1,82 @@
+import CCrashGuard
+import Glibc
+import SprocketCore
+
+/// A thread for work that blocks, which it does in the order given. It sleeps while there is none.
+package final class Worker: Sendable {
+  private final class Queue: Sendable {
+    /// Nil ends the thread.
+    let jobs: Locked<[Job?]> = Locked([])
+    let added: Semaphore = Semaphore()
+
+    func add(_ job: Job?) {
+      jobs.withLock { $0.append(job) }
+      added.signal()
+    }
+
+    func run() {
+      while added.wait(), let job = jobs.withLock({ $0.removeFirst() }) { job.work() }
+    }
+  }
+
+  private struct Job {
+    let work: @Sendable () -> Void
+  }
+
+  private let queue: Queue = Queue()
+  private let isStarted: Locked<Bool> = Locked(false)
+
+  package init() {}
+
+  deinit {
+    queue.add(nil)
+  }
+
+  /// Starts the thread, unless it is running.
+  package func start() throws {
+    let wasStarted = isStarted.withLock { isStarted in
+      defer { isStarted = true }
+      return isStarted
+    }
+    if !wasStarted { try startThread { [queue] in queue.run() } }
+  }
+
+  package func perform(_ work: @escaping @Sendable () -> Void) {
+    queue.add(Job(work: work))
+  }
+
+  /// Waits for the work that has been given, and lets a stop take that long. Call it only once outputs are safe.
+  /// - Returns: Whether the work is done.
+  package func finish(withinSeconds seconds: Int) -> Bool {
+    let done = Semaphore()
+    sprocket_signals_allow(UInt32(seconds))
+    perform { done.signal() }
+    return done.wait(seconds: seconds)
+  }
+}
+
+private final class Semaphore: @unchecked Sendable {
+  private let raw: UnsafeMutablePointer<sem_t> = .allocate(capacity: 1)
+
+  init() {
+    sem_init(raw, 0, 0)
+  }
+
+  deinit {
+    sem_destroy(raw)
+    raw.deallocate()
+  }
+
+  func signal() {
+    sem_post(raw)
+  }
+
+  func wait() -> Bool {
+    systemCall { sem_wait(raw) } == .success(0)
+  }
+
+  func wait(seconds: Int) -> Bool {
+    var limit = timespec(nanoseconds: readClock(CLOCK_REALTIME) + Int64(seconds) * 1_000_000_000)
+    return systemCall { sem_timedwait(raw, &limit) } == .success(0)
+  }
+}

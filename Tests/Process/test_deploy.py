@@ -1,0 +1,84 @@
+"""Stored state on a real disk, `sprocket unit`, and what `sprocket package` refuses. The lab installs the packages."""
+
+import json
+import signal
+import subprocess
+
+import pytest
+from helpers import ROOT
+
+STORES = '[app]\nstores = true\nstore-interval = "1h"'
+
+
+def test_state_is_flushed_at_a_stop_private_and_locked(start, pty, tmp_path):
+    state = {"STATE_DIRECTORY": f"{tmp_path}/new/state"}
+    app = start("TestRig", STORES, state, waits_for="status connected")
+    pty.peer.do("store 1")
+    assert pty.peer.line() == "saved 1"
+    pty.peer.do("store 2")
+    assert start("TestRig", STORES, state, waits_for="another process keeps its state").wait() == 1
+    app.process.send_signal(signal.SIGTERM)
+    assert app.wait() == 0
+    file = tmp_path / "new/state/tally.json"
+    assert json.loads(file.read_text())["value"]["count"] == 2
+    assert file.stat().st_mode & 0o077 == file.parent.stat().st_mode & 0o077 == 0
+    start("TestRig", STORES, state, waits_for="stored restored 2")
+
+
+def test_a_simulation_never_touches_real_state(binaries, tmp_path):
+    pins = "".join(
+        f'{name} = {{ pin = "virtual" }}\n' for name in "sensor pump relay brake forward reverse lamp".split()
+    )
+    (tmp_path / "wiring.toml").write_text(f'format = 1\n[pins]\n{pins}[ports.console]\ndevice = "/dev/x"\n{STORES}')
+    (tmp_path / "script").write_text('1s send console "store 4\\n"\n')
+    command = [binaries / "TestRig", "--simulate", "--board", "wiring.toml", "--script", "script"]
+    done = subprocess.run(command, cwd=tmp_path, env={"STATE_DIRECTORY": "state"}, capture_output=True, text=True)
+    assert "saved 4" in done.stdout
+    assert not (tmp_path / "state").exists()
+
+
+def fitted(binaries, tmp_path, tables):
+    (tmp_path / "wiring.toml").write_text(f'format = 1\nboard = "auto"\n{tables}\n')
+    subprocess.run([binaries / "sprocket", "unit", "door", "--output", "etc"], cwd=tmp_path, check=True)
+    unit = (tmp_path / "etc/systemd/system/door.service").read_text().splitlines()
+    classes = [line.removeprefix("DeviceAllow=char-").removesuffix(" rw") for line in unit if "DeviceAllow=" in line]
+    rules = (tmp_path / "etc/udev/rules.d/99-sprocket-door.rules").read_text().splitlines()
+    return classes, [line for line in rules if "ID_MM_DEVICE_IGNORE" in line], any("modprobe@" in x for x in unit)
+
+
+@pytest.mark.parametrize(
+    ("tables", "classes", "match"),
+    [
+        ('[ports.a]\ndevice = "/dev/ttyAMA0"', ["ttyAMA"], 'KERNEL=="ttyAMA0"'),
+        ('[ports.a]\ndevice = "/dev/serial/by-id/usb-x"', ["ttyACM", "ttyUSB"], 'SYMLINK=="serial/by-id/usb-x"'),
+        ('[ports.a]\ndevice = "/dev/gps"', ["tty?*", "ttyACM", "ttyUSB"], 'SYMLINK=="gps"'),
+        ('[ports.a]\nusb = { vendor = "0403", path = "1-1.2" }', ["ttyACM", "ttyUSB"], 'KERNELS=="1-1.2", ATTRS{idV'),
+        ("[ports.a]\nusb = { serial = 'a\", RUN+=\"b*' }", ["ttyACM", "ttyUSB"], 'ATTRS{serial}=="a???RUN???b?", G'),
+    ],
+)
+def test_the_unit_and_the_rules_fit_a_port(binaries, tmp_path, tables, classes, match):
+    allowed, rules, loads_modules = fitted(binaries, tmp_path, tables)
+    assert allowed == classes
+    assert [match in rule for rule in rules] == [True]
+    assert loads_modules == ("ttyUSB" in classes)
+
+
+def test_a_file_for_any_board_allows_the_devices_of_each(binaries, tmp_path):
+    assert fitted(binaries, tmp_path, '[pins.a]\npin = "GPIO17"') == (["gpiochip"], [], False)
+    assert {"ttyAMA", "ttyS"} <= set(fitted(binaries, tmp_path, '[ports.a]\nuart = "uart0"')[0])
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "complaint"),
+    [
+        (["unit", "a\nExecStart=x"], 64, "cannot name a service"),
+        (["package", "counter", "--version", "1\nDepends: x"], 64, "no Debian version"),
+        (["package", "counter", "--target", "pi"], 64, "use debian13-arm64"),
+        (["package"], 64, "say which"),
+        (["package", "marquee"], 78, "does not fit marquee"),
+    ],
+)
+def test_what_cannot_be_deployed_is_refused(binaries, words, status, complaint):
+    command = [binaries / "sprocket", *words, "--board", "boards/wiring/counter.toml"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, complaint in done.stderr) == (status, True), done.stderr

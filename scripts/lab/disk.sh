@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Makes a guest's ext4 disk, with everything that the tests run in /opt/lab, and prints its path.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+PATH="$PATH:/usr/sbin:/sbin"
+
+suite="${1:?usage: disk.sh bookworm|trixie}"
+root="$(scripts/lab/root.sh "$suite")"
+kernel="$(scripts/lab/kernel.sh)"
+out="$PWD/.build/lab/$suite"
+tree="$out/tree"
+rm -rf "$tree" "$out/disk"
+mkdir -p "$tree"/{opt/lab,etc/systemd/system/multi-user.target.wants}
+
+# Each guest gets what its own Debian builds, so the Debian 13 guest tests Swift 6.0.
+builder=()
+[ "$suite" != trixie ] || builder=(scripts/debian13)
+"${builder[@]}" scripts/lab/programs.sh "$tree/opt/lab" >&2
+
+cp scripts/lab/agent "$tree/opt/lab"
+cat >"$tree/etc/systemd/system/lab.service" <<'UNIT'
+[Unit]
+DefaultDependencies=no
+Wants=systemd-udevd.service systemd-journald.service sys-kernel-config.mount sys-kernel-tracing.mount
+After=systemd-udevd.service
+
+[Service]
+Environment=LD_LIBRARY_PATH=/opt/lab/lib PATH=/opt/lab:/usr/sbin:/usr/bin
+IgnoreSIGPIPE=no
+ExecStart=/opt/lab/agent
+UNIT
+ln -s ../lab.service "$tree/etc/systemd/system/multi-user.target.wants"
+# These only slow the boot, or would take a port that the tests use.
+for unit in serial-getty@ getty@ getty-static systemd-logind systemd-firstboot systemd-hwdb-update ldconfig; do
+  ln -s /dev/null "$tree/etc/systemd/system/$unit.service"
+done
+
+# shellcheck disable=SC2016 # the inner shell expands these
+fakeroot -- bash -ec '
+  tar -xpf "$1/root.tar" -C "$3"
+  bsdtar -xf "$2/modules.cpio" -C "$3"
+  mke2fs -q -t ext4 -E lazy_itable_init=0,lazy_journal_init=0 -d "$3" "$4" 1G' - "$root" "$kernel" "$tree" "$out/disk" >&2
+rm -rf "$tree"
+echo "$out/disk"

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Builds the apps, their packages and the test bundle for the system that this runs on, into a folder.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+out="${1:?usage: programs.sh FOLDER}"
+build="${SWIFTPM_BUILD_DIR:-.build}"
+read -ra flags <<<"${SPROCKET_SWIFT_FLAGS:-}"
+swift build "${flags[@]}" -c release --static-swift-stdlib
+swift build "${flags[@]}" --build-tests
+cc -fsyntax-only -Wall -Wextra -Werror -ICShims/CGPIO/include CShims/CGPIO/*.c
+
+mkdir -p "$out/lib"
+cp "$build"/release/{counter,sprocket,TestRig} "$out"
+cp "$build"/debug/SprocketPackageTests.xctest "$out/tests"
+cc -shared -fPIC -o "$out/count_allocations.so" Tests/Support/count_allocations.c
+# Only the test bundle needs the toolchain's runtime libraries.
+ldd "$out/tests" 2>/dev/null | awk '$3 ~ /swift/ { print $3 }' | xargs cp -t "$out/lib"
+strip --strip-debug "$out"/{counter,sprocket,TestRig,tests} "$out"/lib/*
+
+package=("$build/release/sprocket" package --output "$out")
+"${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.0
+"${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.1 --realtime --network
+"${package[@]}" TestRig --board Tests/Lab/wiring/rig.toml --version 1.0 --name rig
