@@ -5,12 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import BINARIES, PATIENCE, Peer, until
-
-PINS = {
-    "counter": ["up", "down", "led", "beat"],
-    "TestRig": ["sensor", "pump", "relay", "brake", "forward", "reverse", "lamp"],
-}
+from helpers import BINARIES, PATIENCE, PINS, Peer, until
 
 
 @pytest.fixture(scope="session")

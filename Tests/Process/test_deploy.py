@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from helpers import ROOT
+from helpers import PINS, ROOT
 
 STORES = '[app]\nstores = true\nstore-interval = "1h"'
 
@@ -26,9 +26,7 @@ def test_state_is_flushed_at_a_stop_private_and_locked(start, pty, tmp_path):
 
 
 def test_a_simulation_never_touches_real_state(binaries, tmp_path):
-    pins = "".join(
-        f'{name} = {{ pin = "virtual" }}\n' for name in "sensor pump relay brake forward reverse lamp".split()
-    )
+    pins = "".join(f'{name} = {{ pin = "virtual" }}\n' for name in PINS["TestRig"])
     (tmp_path / "wiring.toml").write_text(f'format = 1\n[pins]\n{pins}[ports.console]\ndevice = "/dev/x"\n{STORES}')
     (tmp_path / "script").write_text('1s send console "store 4\\n"\n')
     command = [binaries / "TestRig", "--simulate", "--board", "wiring.toml", "--script", "script"]

@@ -7,6 +7,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = ROOT / os.environ.get("SWIFTPM_BUILD_DIR", ".build") / "release"
+PINS = {
+    "counter": ["up", "down", "led", "beat"],
+    "TestRig": ["sensor", "pump", "relay", "brake", "forward", "reverse", "lamp"],
+}
 # Only a failing test ever waits this long.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))
 
