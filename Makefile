@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-debian13 lab races fuzz lint install boards format clean
+.PHONY: demo test test-page test-debian13 lab races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -22,7 +22,12 @@ test: ## Run the unit tests, and the release builds as real processes.
 	@scripts/install-packages build test
 	swift test $(SPROCKET_SWIFT_FLAGS)
 	$(RELEASE)
-	$(PYTEST) Tests/Process
+	$(PYTEST) Tests/Process --ignore Tests/Process/Page
+
+test-page: ## Drive the monitor's page in headless Chromium.
+	@scripts/install-packages build test page
+	$(RELEASE)
+	$(PYTEST) Tests/Process/Page
 
 test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a package for arm64 under emulation.
 	@scripts/install-packages build test debian13
@@ -32,6 +37,7 @@ test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a packa
 
 lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
 	@scripts/install-packages build test debian13 lab
+	$(RELEASE)
 	scripts/lab/run
 
 races: ## Run the tests that use threads under Thread Sanitizer.

@@ -6,7 +6,10 @@ import PackageDescription
 let base: [String] = ["SprocketCore", "SprocketJSON", "SprocketDrivers"]
 
 // The tool carries these inside it, so that it is one file.
-let embedded: [String] = [
+let page: [String] = [
+  "page.html", "page.css", "common.js", "waves.js", "events.js", "moment.js", "controls.js", "main.js",
+]
+let deployment: [String] = [
   "scripts/debian13", "systemd/app.rules", "systemd/app.service", "systemd/app.sysusers", "systemd/package/postinst",
   "systemd/package/postrm", "systemd/package/prerm",
 ]
@@ -35,17 +38,22 @@ let package = Package(
     .target(name: "SprocketLinux", dependencies: above("CCrashGuard", "CGPIO", "CLinux", "CSystemd", "CUdev")),
     .target(name: "SprocketSimulation", dependencies: above()),
     .target(name: "SprocketPanel", dependencies: above("SprocketSimulation")),
+    .target(name: "SprocketRecording", dependencies: above("SprocketLinux")),
     .target(
-      name: "Sprocket", dependencies: above("SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation")),
-    .target(name: "SprocketTesting", dependencies: above("SprocketBoards", "SprocketSimulation")),
+      name: "Sprocket",
+      dependencies: above("SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketRecording", "SprocketSimulation")
+    ),
+    .target(name: "SprocketTesting", dependencies: above("SprocketBoards", "SprocketRecording", "SprocketSimulation")),
     .executableTarget(
-      name: "SprocketCLI", dependencies: above("Sprocket", "SprocketBoards", "SprocketLinux"),
-      resources: embedded.map { .embedInCode("../../\($0)") }),
+      name: "SprocketCLI",
+      dependencies: above("CLinux", "CMicrohttpd", "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketRecording"),
+      resources: (deployment.map { "../../\($0)" } + page.map { "Monitor/Page/\($0)" }).map { .embedInCode($0) }),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),
     .target(name: "CLinux", path: "CShims/CLinux"),
     .target(name: "CTOML", path: "CShims/CTOML"),
+    .systemLibrary(name: "CMicrohttpd", path: "CShims/CMicrohttpd"),
     .systemLibrary(name: "CSystemd", path: "CShims/CSystemd"),
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
@@ -56,8 +64,10 @@ let package = Package(
     .testTarget(
       name: "SprocketTests",
       dependencies: above(
-        "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketSimulation", "SprocketTesting")),
+        "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketRecording", "SprocketSimulation",
+        "SprocketTesting")),
     .testTarget(name: "ExampleTests", dependencies: above("Counter", "Marquee", "SprocketTesting")),
+    .executableTarget(name: "ChangedCounter", dependencies: above("Sprocket"), path: "Tests/ChangedCounter"),
     .executableTarget(name: "TestRig", dependencies: above("Sprocket"), path: "Tests/TestRig"),
   ],
   cxxLanguageStandard: .cxx17

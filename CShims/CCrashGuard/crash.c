@@ -113,6 +113,7 @@ static bool is_a_function(const struct sigaction *action) {
 
 static void on_crash(int number, siginfo_t *info, void *context) {
   make_safe();
+  if (getpid() == owner) sprocket_last_words_allow(number);
   const struct sigaction *before = &previous[number];
   if (is_a_function(before) && (before->sa_flags & SA_SIGINFO))
     before->sa_sigaction(number, info, context);

@@ -1,10 +1,14 @@
 import SprocketCore
 import SprocketDrivers
+import SprocketJSON
 
 /// An app that has its settings and has been checked against its wiring file.
 package struct PreparedApp {
   package let program: Program
   package let plan: HardwarePlan
+  package private(set) var identity: (type: Any.Type, version: String?) = (Never.self, nil)
+  /// The `[app]` table.
+  package let settings: JSON
   /// Warnings about the file, ready to print. Empty if there are none.
   package let warnings: String
 
@@ -14,6 +18,7 @@ package struct PreparedApp {
     var app = app
     if let settings = file?.settings { app.settings = SettingsDecoder.decode(settings, over: app.settings) }
     try self.init(makeProgram(app), wiring: file)
+    identity = (A.self, A.version)
   }
 
   /// For a program that has no settings.
@@ -21,6 +26,7 @@ package struct PreparedApp {
     self.program = program
     try Self.checkEachIsClaimedOnce(program.claims)
     file?.check(against: program.claims)
+    settings = file?.settings.map { RecordedSettings.json(of: $0.value) } ?? .object([])
     warnings = file?.report.text ?? ""
     if file?.report.hasErrors == true { throw Fault(.configuration, warnings) }
     plan = file?.plan ?? HardwarePlan(standingInFor: program.claims)

@@ -12,7 +12,7 @@ extension JSON: CustomStringConvertible {
     switch self {
     case .null: output += "null".utf8
     case .bool(let flag): output += (flag ? "true" : "false").utf8
-    case .number(let text): output += text.utf8
+    case .number(var text): text.withUTF8 { output.append(contentsOf: $0) }
     case .string(let text): Self.write(text, to: &output)
     case .array(let elements):
       output.append(UInt8(ascii: "["))
@@ -35,6 +35,14 @@ extension JSON: CustomStringConvertible {
 
   private static func write(_ text: String, to output: inout [UInt8]) {
     output.append(UInt8(ascii: "\""))
+    defer { output.append(UInt8(ascii: "\"")) }
+    var text = text
+    let isPlain = text.withUTF8 { bytes in
+      guard bytes.allSatisfy({ $0 >= 0x20 && $0 < 0x7F && $0 != 0x22 && $0 != 0x5C }) else { return false }
+      output.append(contentsOf: bytes)
+      return true
+    }
+    guard !isPlain else { return }
     for scalar in text.unicodeScalars {
       switch scalar.value {
       case 0x22, 0x5C: output += [UInt8(ascii: "\\"), UInt8(scalar.value)]
@@ -48,6 +56,5 @@ extension JSON: CustomStringConvertible {
       default: output += scalar.utf8
       }
     }
-    output.append(UInt8(ascii: "\""))
   }
 }

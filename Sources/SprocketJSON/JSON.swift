@@ -25,8 +25,10 @@ package enum JSON: Equatable, Sendable {
   }
 
   /// Bytes as a string with one character for each, from U+0000 to U+00FF, so that text among them stays legible.
-  package init(bytes: some Sequence<UInt8>) {
-    self = .string(String(String.UnicodeScalarView(bytes.lazy.map(Unicode.Scalar.init))))
+  package init(bytes: [UInt8]) {
+    let isASCII = bytes.allSatisfy { $0 < 0x80 }
+    self = .string(
+      isASCII ? String(decoding: bytes, as: UTF8.self) : String(decoding: bytes.map(UInt16.init), as: UTF16.self))
   }
 
   /// An object without the members that are nil.

@@ -8,6 +8,8 @@ package final class Simulation {
   private static let never: Instant = Instant(nanoseconds: .max)
 
   package let board: SimulatedBoard
+  /// The drivers' side of that board.
+  package let devices: Board
   package let program: Program
   package let loop: Loop
   private var planned: [(time: Instant, action: () -> Void)] = []
@@ -19,7 +21,7 @@ package final class Simulation {
   ) {
     self.program = program
     board = SimulatedBoard(plan: plan, claims: program.claims, poller: poller, behaviour: behaviour, disk: disk)
-    let devices = Board(plan: board.plan, claims: program.claims, hardware: board.hardware)
+    devices = Board(plan: board.plan, claims: program.claims, hardware: board.hardware)
     loop = Loop(program, poller: poller, devices: devices, isSimulated: true, log: log)
   }
 

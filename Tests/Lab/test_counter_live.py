@@ -46,7 +46,7 @@ def test_nothing_is_allocated_from_edge_to_reducer_to_line(guest, start, chip, u
         press(chip, UP, presses)
         press(chip, DOWN, presses)
         assert [uart.line() for _ in range(2 * presses)][-1] == "count 0"
-        return int(guest.run("od -An -tu8 /run/allocations"))
+        return int(guest.run("od -An -N8 -tu8 /run/allocations"))
 
     warm = allocations_after(2)
     assert warm > 100, "the counter is not counting"

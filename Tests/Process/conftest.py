@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
+from allocations import Allocations
 from helpers import BINARIES, PATIENCE, PINS, Peer, until
 
 
@@ -12,6 +14,31 @@ from helpers import BINARIES, PATIENCE, PINS, Peer, until
 def binaries():
     assert (BINARIES / "counter").exists(), "there is no release build; run these through 'make test'"
     return BINARIES
+
+
+@pytest.fixture(autouse=True)
+def run_folder(monkeypatch):
+    """Where the apps of one test have their sockets. Its path is short, as a socket's must be."""
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("XDG_RUNTIME_DIR", folder)
+        for name in ["RUNTIME_DIRECTORY", "STATE_DIRECTORY", "NOTIFY_SOCKET"]:
+            monkeypatch.delenv(name, raising=False)
+        yield Path(folder) / "sprocket"
+
+
+@pytest.fixture(scope="session")
+def million_events(binaries, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("million")
+    (folder / "script").write_text('0s send console "blink 1\\n"\n1000s end\n')
+    command = [binaries / "counter", "--simulate", "--script", "script", "--record", "run.jsonl"]
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    yield folder / "run.jsonl"
+    (folder / "run.jsonl").unlink()
+
+
+@pytest.fixture
+def allocations(tmp_path):
+    return Allocations(tmp_path)
 
 
 class Pty:
@@ -78,11 +105,13 @@ def pty(tmp_path):
 def start(binaries, pty, tmp_path):
     started = []
 
-    def start(app, port_keys="", environment=None, waits_for="opened"):
+    def start(app, port_keys="", environment=None, waits_for="opened", flags=(), pin_keys=None):
         board = tmp_path / f"{len(started)}.toml"
-        pins = "".join(f'[pins.{name}]\npin = "virtual"\n' for name in PINS[app])
+        pins = "".join(f'[pins.{name}]\npin = "virtual"\n{(pin_keys or {}).get(name, "")}\n' for name in PINS[app])
         board.write_text(f'format = 1\n{pins}[ports.console]\ndevice = "{pty.link}"\n{port_keys}\n')
-        started.append(Running([binaries / app, "--board", board], board.with_suffix(".log"), environment or {}))
+        started.append(
+            Running([binaries / app, "--board", board, *flags], board.with_suffix(".log"), environment or {})
+        )
         started[-1].wait_for(waits_for)
         return started[-1]
 

@@ -4,12 +4,9 @@ import os
 import random
 import select
 import signal
-import struct
-import subprocess
 import time
 
 import pytest
-from helpers import ROOT
 
 
 def counts(first, last):
@@ -56,13 +53,8 @@ def test_huge_lines_and_arbitrary_bytes_get_one_error_each_in_flat_memory(start,
     assert int(app.field("RssAnon")) == resident
 
 
-def test_nothing_is_allocated_from_port_to_reducer_to_port(start, pty, tmp_path):
-    library, count_file = tmp_path / "count.so", tmp_path / "count"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, ROOT / "Tests/Support/count_allocations.c"], check=True)
-    start("counter", environment={"LD_PRELOAD": str(library), "ALLOCATION_COUNT_FILE": str(count_file)})
-
-    def allocations():
-        return struct.unpack("L", count_file.read_bytes())[0]
+def test_nothing_is_allocated_from_port_to_reducer_to_port(start, pty, allocations):
+    start("counter", environment=allocations.environment)
 
     def other_commands():
         lines = ["blink 1", "nonsense", "dec", "inc", "x" * 5000, "blink 2"]
@@ -70,12 +62,12 @@ def test_nothing_is_allocated_from_port_to_reducer_to_port(start, pty, tmp_path)
 
     count_up(pty.peer, 1, 100)
     other_commands()
-    warm = allocations()
+    warm = allocations.in_all()
     assert warm > 100, "the counter is not counting"
     count_up(pty.peer, 101, 100_100)
     for _ in range(1000):
         other_commands()
-    assert allocations() == warm
+    assert allocations.in_all() == warm
 
 
 def assert_does_not_wake(app, seconds):

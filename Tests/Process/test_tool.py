@@ -10,7 +10,21 @@ import pytest
 from helpers import PATIENCE, ROOT
 
 BOARD = "boards/wiring/counter.toml"
-COMMANDS = ["boards", "pinout", "check", "ports", "pins", "doctor", "new", "package", "unit", "completions"]
+COMMANDS = [
+    "boards",
+    "pinout",
+    "check",
+    "ports",
+    "pins",
+    "doctor",
+    "new",
+    "package",
+    "unit",
+    "status",
+    "monitor",
+    "export",
+    "completions",
+]
 
 
 def run(*command, cwd=ROOT, status=0, timeout=PATIENCE):

@@ -1,9 +1,11 @@
 // Preloaded into a process, this counts its heap allocations in the file that ALLOCATION_COUNT_FILE names, where a
-// test can read the count at any moment.
+// test can read the counts at any moment: first that of every thread, and then that of the loop's alone.
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,20 +14,28 @@ void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *pointer, size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
 
-static atomic_ulong before_mapping;
-static atomic_ulong *allocations = &before_mapping;
+static atomic_ulong before_mapping[2];
+static atomic_ulong *allocations = before_mapping;
+static _Thread_local bool is_the_loop __attribute__((tls_model("initial-exec")));
+
+// The loop is known by its waiting, for which it has more room than libdispatch has.
+int epoll_wait(int epoll, struct epoll_event *events, int capacity, int timeout) {
+  if (capacity >= 64) is_the_loop = true;
+  return epoll_pwait(epoll, events, capacity, timeout, NULL);
+}
 
 __attribute__((constructor)) static void map_count(void) {
   const char *path = getenv("ALLOCATION_COUNT_FILE");
   int file = path ? open(path, O_RDWR | O_CREAT, 0600) : -1;
-  if (file < 0 || ftruncate(file, sizeof *allocations) < 0) abort();
-  allocations = mmap(NULL, sizeof *allocations, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (file < 0 || ftruncate(file, sizeof before_mapping) < 0) abort();
+  allocations = mmap(NULL, sizeof before_mapping, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (allocations == MAP_FAILED) abort();
   close(file);
 }
 
 static void *counted(void *pointer) {
-  ++*allocations;
+  allocations[0]++;
+  if (is_the_loop) allocations[1]++;
   return pointer;
 }
 

@@ -3,7 +3,7 @@ import Sprocket
 
 /// An app that does, on a line from its console, the things that only a real process can show.
 @main struct TestRig: App {
-  struct Frame {
+  struct Frame: Codable {
     var isRunning = true
     var isReversed = false
     var drivesGuarded = false
@@ -23,7 +23,7 @@ import Sprocket
     var ballast = String(repeating: "x", count: 10_000)
   }
 
-  enum Event: Sendable {
+  enum Event: Codable {
     case console(Serial.Event)
     case stored(StoredEvent)
     case other(String)

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 suite="${1:?usage: root.sh bookworm|trixie}"
-packages=systemd,udev,dbus,kmod,mount,procps,gpiod,libstdc++6,tzdata,strace
+packages=systemd,udev,dbus,kmod,mount,procps,gpiod,libmicrohttpd12,libstdc++6,tzdata,strace
 
 build() {
   # shellcheck disable=SC2016 # apt expands this, not the shell

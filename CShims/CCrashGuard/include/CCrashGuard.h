@@ -40,6 +40,16 @@ sprocket_guard_entry *sprocket_guard_add_port(int descriptor);
 sprocket_guard_entry *sprocket_guard_add_terminal(sprocket_terminal terminal);
 void sprocket_guard_remove(sprocket_guard_entry *entry);
 
+// MARK: Last words
+
+// A handler can do next to nothing. So once the outputs are safe it wakes an ordinary thread, and waits a while for it.
+void sprocket_last_words_prepare(void);
+// Blocks until a crash, and returns its signal.
+int sprocket_last_words_await(void);
+void sprocket_last_words_end(void);
+// The handler's side.
+void sprocket_last_words_allow(int signal);
+
 // MARK: Stop signals
 
 #define SPROCKET_SIGNAL_STOP 1

@@ -3,6 +3,7 @@
 #define SPROCKET_CLINUX_H
 
 #include <linux/serial.h>
+#include <semaphore.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
@@ -18,6 +19,8 @@ static const int SPROCKET_RS485_RTS_AFTER_SEND = SER_RS485_RTS_AFTER_SEND;
 
 // Declared only under _GNU_SOURCE, which Swift's Glibc does not set.
 int memfd_create(const char *name, unsigned int flags);
+void *memmem(const void *haystack, size_t haystack_size, const void *needle, size_t needle_size);
+int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *limit);
 static const int SPROCKET_SCHED_RESET_ON_FORK = 0x40000000;
 
 int sprocket_ioctl(int descriptor, unsigned long request, void *argument);

@@ -50,9 +50,11 @@ package let sprocketVersion: String = "0.1.0"
       }
       return try LiveRun.run(app, options)
     case .simulate:
-      return try SimulatedRun.watch(prepare(options), logLevel: options.logLevel)
+      return try SimulatedRun.watch(prepare(options), options)
     case .script(let path):
-      return try SimulatedRun.play(scriptAt: path, on: prepare(options), logLevel: options.logLevel)
+      return try SimulatedRun.play(scriptAt: path, on: prepare(options), options)
+    case .replay(let path):
+      try ReplayRun.run(path, logLevel: options.logLevel, makeProgram: makeProgram)
     }
     return 0
   }

@@ -10,6 +10,8 @@ package enum LiveRun {
     defer { liveLog.finish() }
     let log = liveLog.log(threshold: options.logLevel)
 
+    let diagnosis = try Diagnosis(of: app, options, log: log)
+
     // Neither is worth leaving a pump without its controller for.
     do { try SavedLevels.save(app.outputs) } catch { log.warning("\(error)") }
     do { if options.isRealTime { try ThisProcess.becomeRealTime() } } catch { log.warning("\(error)") }
@@ -19,11 +21,19 @@ package enum LiveRun {
     let board = Board(plan: app.plan, claims: app.program.claims, hardware: hardware)
     let loop = Loop(app.program, poller: poller, devices: board, isSimulated: false, log: log)
     try loop.start()
-    if let service = hardware.service { try loop.startHelper(Supervision(by: service)) }
-    return try loop.run()
+    return try diagnosis.attend(loop, board) {
+      if let service = hardware.service { try loop.startHelper(Supervision(by: service)) }
+      return try loop.run()
+    }
   }
 
   static func driveSafeState(orElseOf app: () throws -> PreparedApp) throws {
+    // Afterwards, because the disk may be slow.
+    defer {
+      if let folder = ServiceFolders.runtime {
+        Diagnosis.saveFlightRecording(leftIn: folder, log: LiveLog().log(threshold: .info))
+      }
+    }
     try SafeState.drive(SavedLevels.load() ?? app().outputs, on: .linux(consumer: ThisProcess.name))
   }
 }

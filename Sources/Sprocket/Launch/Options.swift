@@ -5,12 +5,16 @@ package struct Options: Equatable, Sendable {
   package enum Mode: Equatable, Sendable {
     case run, simulate, check, safeState, help, version
     case script(String)
+    case replay(String)
   }
 
   package private(set) var mode: Mode = .run
   package private(set) var board: String?
   package private(set) var logLevel: Log.Level = .info
   package private(set) var isRealTime: Bool = false
+  package private(set) var recording: String?
+  package private(set) var usesFlightRecorder: Bool = false
+  package private(set) var allowsControl: Bool = false
 
   private static let flags: [Flag] = [
     Flag("--board", value: "FILE", help: "run on real hardware, wired as FILE says (or set SPROCKET_BOARD)"),
@@ -18,6 +22,10 @@ package struct Options: Equatable, Sendable {
     Flag("--script", value: "FILE", help: "with --simulate: play timed inputs, print what the outputs did, exit"),
     Flag("--check", help: "check the wiring file against the app, touching no hardware"),
     Flag("--safe-state", help: "drive every output to its safe level and exit"),
+    Flag("--record", value: "FILE", help: "record the run in a new file"),
+    Flag("--replay", value: "FILE", help: "fold a recording through the reducer, and report the first difference"),
+    Flag("--flight-recorder", help: "on hardware: keep the last 8 MiB of a recording, and save it after a crash"),
+    Flag("--allow-control", help: "on hardware: let 'sprocket monitor' send events and change the frame"),
     Flag("--realtime", help: "on hardware: run the loop at real-time priority, with memory locked"),
     Flag("--log-level", value: "LEVEL", help: "debug, info (the default), warning or error"),
     Flag("--help", help: "print this"),
@@ -28,6 +36,7 @@ package struct Options: Equatable, Sendable {
     """
     usage: \(program) --board FILE [--check | --safe-state]
            \(program) --simulate [--board FILE] [--script FILE]
+           \(program) --replay FILE
 
     \(Flag.table(flags))
     Exit status: 0 after a clean stop, 64 for a wrong flag, 78 for a bad wiring file,
@@ -50,15 +59,25 @@ package struct Options: Equatable, Sendable {
     let given = try Arguments(arguments, flags: Self.flags, operandLimit: 0)
     board = given["--board"] ?? defaultBoard
     isRealTime = given["--realtime"] != nil
+    recording = given["--record"]
+    usesFlightRecorder = given["--flight-recorder"] != nil
+    allowsControl = given["--allow-control"] != nil
     if let name = given["--log-level"] { logLevel = try Self.level(named: name) }
 
     let modes: KeyValuePairs<String, Mode> = [
       "--version": .version, "--simulate": .simulate, "--check": .check, "--safe-state": .safeState,
+      "--replay": .replay(given["--replay"] ?? ""),
     ]
     let chosen = modes.filter { given[$0.key] != nil }
     mode = chosen.first?.value ?? .run
     guard mode != .version else { return }
     guard chosen.count <= 1 else { throw Fault(.usage, "\(chosen[0].key) and \(chosen[1].key) do not go together") }
+    if recording != nil, mode != .run, mode != .simulate {
+      throw Fault(.usage, "--record and \(chosen[0].key) do not go together")
+    }
+    if mode != .run, let flag = ["--flight-recorder", "--realtime"].first(where: { given[$0] != nil }) {
+      throw Fault(.usage, "\(flag) is for a run on hardware, and does not go with \(chosen[0].key)")
+    }
     if let script = given["--script"] {
       guard mode == .simulate else { throw Fault(.usage, "--script plays on simulated hardware; add --simulate") }
       mode = .script(script)

@@ -8,25 +8,31 @@ extension RawTerminal: Terminal {}
 /// Runs an app on simulated hardware.
 enum SimulatedRun {
   /// Plays a script in virtual time.
-  static func play(scriptAt path: String, on app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+  static func play(scriptAt path: String, on app: PreparedApp, _ options: Options) throws -> Int32 {
+    let log = Log.standardError(threshold: options.logLevel)
     let poller = SimulatedPoller(virtualTimeWith: try EpollPoller())
-    let simulation = Simulation(app.program, plan: app.plan, poller: poller, log: .standardError(threshold: logLevel))
+    let simulation = Simulation(app.program, plan: app.plan, poller: poller, log: log)
     let script = try Script(text: SourceFile(reading: path, faultKind: .other).text, path: path, for: simulation.board)
     printOutputs(of: simulation)
-    try script.play(on: simulation)
-    return simulation.loop.exitStatus ?? 0
+    let diagnosis = try Diagnosis(of: app, options, log: log)
+    try script.start(simulation)
+    return try diagnosis.attend(simulation.loop, simulation.devices) {
+      try script.finish(simulation)
+      return simulation.loop.exitStatus ?? 0
+    }
   }
 
   /// Runs in real time until stopped: in the panel, or with no terminal, printing what the outputs do.
-  static func watch(_ app: PreparedApp, logLevel: Log.Level) throws -> Int32 {
+  static func watch(_ app: PreparedApp, _ options: Options) throws -> Int32 {
     let host = try EpollPoller()
     host.takeOverSignals()
     let recent = RecentLog()
-    let log = Log(threshold: logLevel) { level, message in
+    let log = Log(threshold: options.logLevel) { level, message in
       recent.append("\(level): \(message)")
       StandardStream.error.write("\(level): \(message)\n")
     }
 
+    let diagnosis = try Diagnosis(of: app, options, log: log)
     let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(realTimeOf: host), log: log)
     simulation.board.clock.follow(Hardware.linux(consumer: ThisProcess.name).clock)
     let panel = RawTerminal().map { Panel(title: ThisProcess.name, simulation: simulation, log: recent, terminal: $0) }
@@ -35,8 +41,10 @@ enum SimulatedRun {
       printOutputs(of: simulation)
     }
     try simulation.loop.start()
-    if let panel { try simulation.loop.startHelper(panel) }
-    return try withExtendedLifetime(simulation) { try simulation.loop.run() }
+    return try diagnosis.attend(simulation.loop, simulation.devices, simulated: simulation.board) {
+      if let panel { try simulation.loop.startHelper(panel) }
+      return try simulation.loop.run()
+    }
   }
 
   private static func printOutputs(of simulation: Simulation) {

@@ -21,6 +21,8 @@ struct DebianPackage {
     let installed = "\(root)/usr/bin/\(name)"
     try writeFile("", to: installed, mode: 0o755)
     try target.strip(program, to: installed)
+    // dpkg-shlibdeps finds the top of the package by this.
+    try makeFolder("\(root)/DEBIAN")
     var dependencies = try target.dependencies(of: installed, workingIn: workFolder)
     if let service {
       try add(service.files, wiring: service.wiring)

@@ -5,6 +5,7 @@ import SprocketBoards
 struct ServiceFiles {
   static let flags: [Flag] = [
     Flag("--network", help: "let the service use the network"),
+    Flag("--no-recorder", help: "do not run the flight recorder"),
     Flag("--realtime", help: "run its loop at real-time priority, with memory locked"),
   ]
 
@@ -12,12 +13,14 @@ struct ServiceFiles {
   private let needs: DeviceNeeds
   private let usesNetwork: Bool
   private let isRealTime: Bool
+  private let records: Bool
 
   init(name: String, wiring: SourceFile, _ arguments: Arguments) throws {
     self.name = try Self.checked(name: name)
     needs = try DeviceNeeds(wiring)
     usesNetwork = arguments["--network"] != nil
     isRealTime = arguments["--realtime"] != nil
+    records = arguments["--no-recorder"] == nil
   }
 
   /// The name becomes that of a package, a unit, a user and a folder, so it must suit them all.
@@ -50,7 +53,8 @@ struct ServiceFiles {
       "NAME": [name],
       "MODULES": needs.moduleUnits, "GROUPS": needs.groups, "DEVICES": needs.classes.map { "\($0) rw" },
       "FAMILIES": [usesNetwork ? " AF_INET AF_INET6" : ""], "DENIED": usesNetwork ? [] : ["any"],
-      "FLAGS": [isRealTime ? " --realtime" : ""], "RESTRICT_REALTIME": [isRealTime ? "no" : "yes"],
+      "FLAGS": [(records ? " --flight-recorder" : "") + (isRealTime ? " --realtime" : "")],
+      "RESTRICT_REALTIME": [isRealTime ? "no" : "yes"],
       "PRIORITY": isRealTime ? ["40"] : [], "MEMLOCK": isRealTime ? ["infinity"] : [],
       "SYSTEM_CALLS": [isRealTime ? " sched_setscheduler" : ""],
     ])

@@ -4,8 +4,8 @@
 /// module, while the loop itself is compiled once and is not generic.
 @usableFromInline package struct Program {
   /// The frame, which only the loop's thread touches.
-  @usableFromInline let frame: ErasedValue
-  @usableFromInline let eventType: ErasedType
+  @usableFromInline package let frame: ErasedValue
+  @usableFromInline package let eventType: ErasedType
   @usableFromInline package var wires: [WireBlueprint]
   @usableFromInline var reduce: Reduce
 

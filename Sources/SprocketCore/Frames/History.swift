@@ -10,7 +10,12 @@ public struct History<Frame, Event>: Wiring {
   /// - Parameter changed: Whether a frame differs enough from the last that was kept to be kept too. By default the
   ///   frame after every event is.
   public init(depth: Int, changed: @escaping (_ kept: Frame, _ new: Frame) -> Bool = { _, _ in true }) {
-    wire = Wire(Keeper(depth: max(depth, 0))) { keeper, frame, _, _ in keeper.frames?.add(frame, if: changed) }
+    let depth = max(depth, 0)
+    var blueprint = Wire<Frame, Event>(Keeper(depth: depth)) { keeper, frame, _, _ in
+      keeper.frames?.add(frame, if: changed)
+    }.blueprint
+    blueprint.historyDepth = depth + 1
+    wire = Wire(blueprint: blueprint)
   }
 
   private struct Keeper: Driver {

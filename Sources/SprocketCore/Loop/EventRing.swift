@@ -27,6 +27,7 @@ struct EventRing: ~Copyable {
 
   var count: Int { slots.count }
   var isFull: Bool { slots.isFull }
+  var oldestTime: Instant? { slots.first?.time }
 
   mutating func makeSource() -> Int32 {
     generations.append(0)

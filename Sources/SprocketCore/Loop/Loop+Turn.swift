@@ -18,9 +18,7 @@ extension Loop {
         try fireDeadlines()
         try takeEvents()
         try reduceEvents()
-        guard ready.count > 0, exitStatus == nil else { break }
-        now = max(now, poller.now)
-        if now >= end { break }
+        guard ready.count > 0, exitStatus == nil, now < end else { break }
       }
       try endTurn()
       return wasWoken || hasWork

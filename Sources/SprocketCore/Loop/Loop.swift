@@ -6,7 +6,7 @@ package final class Loop {
   /// At a stop, a driver that asked to hear of it hands over what it holds, up to this many quotas.
   private static let roundsAtStop: Int = 65_536
 
-  let program: Program
+  package let program: Program
   let poller: any Poller
   let outlet: ReducerOutlet
   let isSimulated: Bool
@@ -17,6 +17,8 @@ package final class Loop {
   @exclusivity(unchecked) var deadlines: DeadlineQueue = DeadlineQueue()
   @exclusivity(unchecked) var watches: WatchTable
   @exclusivity(unchecked) var devices: (any Devices)?
+  @exclusivity(unchecked) package var tap: (any LoopTap)?
+  @exclusivity(unchecked) package internal(set) var statistics: LoopStatistics = LoopStatistics()
 
   /// The app's wires in declared order, then the helpers that their drivers started.
   @exclusivity(unchecked) var wires: [RunningWire] = []
@@ -72,7 +74,7 @@ package final class Loop {
   /// Starts the drivers and renders the seed frame. If that fails, the loop is stopped.
   package func start() throws {
     try stoppingOnFailure {
-      let declared = program.wires.map { add($0.makeOperations($0.stub), from: $0) }
+      let declared = addDeclaredWires()
       renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
       followers = declared.filter(\.operations.isFollower)
       try devices?.start(addHelper(IdleDriver()).context)
@@ -80,8 +82,7 @@ package final class Loop {
       for wire in declared { try wire.operations.restore(program.frame.address, wire.context) }
       now = max(now, poller.now)
       needsCommit = true
-      try render()
-      try follow(nil)
+      try finishChange(by: nil)
     }
   }
 
@@ -125,7 +126,7 @@ package final class Loop {
     }
   }
 
-  private func tearDown() {
+  func tearDown() {
     guard !isStopped else { return }
     isStopped = true
     requestStop(status: Fault.Kind.other.exitStatus)
@@ -138,9 +139,14 @@ package final class Loop {
     followers = []
     wires = []
     devices = nil
+    tap = nil
   }
 
   // MARK: Adding wires
+
+  func addDeclaredWires() -> [RunningWire] {
+    program.wires.map { add($0.makeOperations($0.stub), from: $0) }
+  }
 
   /// Starts a driver that is no wire of the app's.
   package func startHelper(_ helper: some Driver<Never, Never>) throws {

@@ -1,28 +1,45 @@
 /// What code that is not generic needs to know to store values of some type.
-@usableFromInline struct ErasedType {
-  @usableFromInline let stride: Int
+@usableFromInline package struct ErasedType: Sendable {
+  @usableFromInline package let type: Any.Type
+  @usableFromInline package let stride: Int
   @usableFromInline let alignment: Int
   /// Nil for a type with nothing to release, which spares the loop a call for each event.
-  @usableFromInline let destroy: ((UnsafeMutableRawPointer) -> Void)?
-  @usableFromInline let load: (UnsafeRawPointer) -> any Sendable
+  @usableFromInline package let destroy: (@Sendable (UnsafeMutableRawPointer) -> Void)?
+  @usableFromInline package let load: @Sendable (UnsafeRawPointer) -> any Sendable
+  @usableFromInline let store: @Sendable (any Sendable, UnsafeMutableRawPointer) -> Void
+  /// Copies a value to uninitialised memory.
+  @usableFromInline package let copy: @Sendable (_ from: UnsafeRawPointer, _ to: UnsafeMutableRawPointer) -> Void
 
   @inlinable init<Value: Sendable>(_: Value.Type) {
+    type = Value.self
     stride = MemoryLayout<Value>.stride
     alignment = MemoryLayout<Value>.alignment
-    destroy = _isPOD(Value.self) ? nil : { $0.assumingMemoryBound(to: Value.self).deinitialize(count: 1) }
+    destroy = _isPOD(Value.self) ? nil : { @Sendable in $0.assumingMemoryBound(to: Value.self).deinitialize(count: 1) }
     load = { $0.assumingMemoryBound(to: Value.self).pointee }
+    store = { $1.initializeMemory(as: Value.self, to: $0 as! Value) }
+    copy = { $1.initializeMemory(as: Value.self, from: $0.assumingMemoryBound(to: Value.self), count: 1) }
+  }
+
+  /// Lends the address of a value, which must be of this type.
+  func withAddress(of value: any Sendable, _ body: (UnsafeRawPointer) throws -> Void) rethrows {
+    try withUnsafeTemporaryAllocation(byteCount: stride, alignment: alignment) { buffer in
+      let address = buffer.baseAddress.unsafelyUnwrapped
+      store(value, address)
+      defer { destroy?(address) }
+      try body(address)
+    }
   }
 
   /// Uninitialised memory for `count` values, which the caller deallocates.
-  @usableFromInline func allocate(count: Int) -> UnsafeMutableRawPointer {
+  @usableFromInline package func allocate(count: Int) -> UnsafeMutableRawPointer {
     .allocate(byteCount: stride * count, alignment: alignment)
   }
 }
 
 /// The owner of one value at a fixed address.
-@usableFromInline final class ErasedValue {
-  @usableFromInline let type: ErasedType
-  @usableFromInline let address: UnsafeMutableRawPointer
+@usableFromInline package final class ErasedValue {
+  @usableFromInline package let type: ErasedType
+  @usableFromInline package let address: UnsafeMutableRawPointer
 
   @usableFromInline init(uninitialized type: ErasedType) {
     self.type = type
@@ -32,6 +49,11 @@
   @inlinable convenience init<Value: Sendable>(_ value: Value) {
     self.init(uninitialized: ErasedType(Value.self))
     address.initializeMemory(as: Value.self, to: value)
+  }
+
+  func assign(_ value: any Sendable) {
+    type.destroy?(address)
+    type.store(value, address)
   }
 
   deinit {

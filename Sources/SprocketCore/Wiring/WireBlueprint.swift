@@ -7,6 +7,9 @@
   package var origin: Origin?
   /// Set by a test, to keep the driver from running.
   package var stub: Stub?
+  package internal(set) var disclosure: Disclosure = .full
+  /// For a history, how many frames it holds.
+  package internal(set) var historyDepth: Int = 0
   /// What enclosing scopes put before the names that the driver uses.
   package internal(set) var prefix: String = ""
   /// The innermost scope that holds the wire, and then those within that. Empty for a wire of the app's own.

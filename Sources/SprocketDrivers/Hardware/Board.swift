@@ -2,8 +2,9 @@ import SprocketCore
 
 /// A plan joined to hardware: where drivers get the pins and ports that they ask for by name.
 package final class Board: Devices {
-  let hardware: Hardware
+  package let hardware: Hardware
   let lines: LineFinder
+  package let probes: Probes
   private let plan: HardwarePlan
   private let claims: [Claim]
   private(set) var outputs: OutputBank?
@@ -15,6 +16,7 @@ package final class Board: Devices {
     self.claims = claims
     self.hardware = hardware
     lines = LineFinder(gpio: hardware.gpio)
+    probes = Probes(for: claims)
   }
 
   /// Looks at every pin before any is claimed. Otherwise a service that cannot start would pulse the outputs it did
@@ -25,7 +27,7 @@ package final class Board: Devices {
       do { try lines.checkIsFree(try pin(claim)) } catch { problems.append(Fault(error).description) }
     }
     guard problems.isEmpty else { throw Fault(.unavailable, problems.joined(separator: "\n")) }
-    let outputs = OutputBank(lines: lines, declared: try claims.filter { $0.kind == .output }.map(pin))
+    let outputs = OutputBank(lines: lines, probes: probes, declared: try claims.filter { $0.kind == .output }.map(pin))
     try context.startHelper(outputs)
     self.outputs = outputs
   }

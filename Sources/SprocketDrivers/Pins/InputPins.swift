@@ -21,7 +21,7 @@ extension DriverContext {
     let board = try board()
     let readers = try names.enumerated().map { index, name in
       try PinReader(
-        pin: index, spec: board.pin(declared(.input(name))), selection: edges, lines: board.lines, context: self)
+        pin: index, spec: board.pin(declared(.input(name))), selection: edges, board: board, context: self)
     }
     let pins = InputPins(readers: readers, owner: self)
     try startHelper(pins)

@@ -4,6 +4,7 @@ import SprocketCore
 /// switching, the guards and the safe state hold whatever a reducer or a driver does.
 final class OutputBank: Driver {
   private let finder: LineFinder
+  private let probes: Probes
   private let declared: [PinSpec]
   private var context: DriverContext?
   private var groups: [OutputPins] = []
@@ -15,8 +16,9 @@ final class OutputBank: Driver {
   private var isLive: Bool = false
   private var isSafe: Bool = false
 
-  init(lines: LineFinder, declared: [PinSpec]) {
+  init(lines: LineFinder, probes: Probes, declared: [PinSpec]) {
     finder = lines
+    self.probes = probes
     self.declared = declared
   }
 
@@ -27,7 +29,7 @@ final class OutputBank: Driver {
   /// Nil once the outputs are live, when the interlocks are already linked.
   func open(_ specs: [PinSpec], for owner: DriverContext) -> OutputPins? {
     guard !isLive else { return nil }
-    let group = OutputPins(specs: specs, finder: finder, bank: self, owner: owner)
+    let group = OutputPins(specs: specs, finder: finder, probes: probes, bank: self, owner: owner)
     groups.append(group)
     waiting.reserveCapacity(groups.count)
     return group
@@ -159,7 +161,7 @@ final class OutputBank: Driver {
     // A start that fails can leave drivers unstarted, and their pins as an earlier run that was killed left them.
     let opened = groups.flatMap(\.requests)
     let unopened = declared.filter { pin in !opened.contains { $0.pins.contains(pin) } }
-    let requests = opened + unopened.map { OutputRequest(pins: [$0], finder: finder) }
+    let requests = opened + unopened.map { OutputRequest(pins: [$0], finder: finder, probes: probes) }
     for mask in [\SafeLevels.offMask, \.onMask] {
       for request in requests {
         do { try request.makeSafe(request.safe[keyPath: mask]) } catch { failure = failure ?? error }

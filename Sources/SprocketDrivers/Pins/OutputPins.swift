@@ -15,7 +15,7 @@ public final class OutputPins {
   var isWaiting: Bool = false
   private(set) var isBlanked: Bool = false
 
-  init(specs: [PinSpec], finder: LineFinder, bank: OutputBank, owner: DriverContext) {
+  init(specs: [PinSpec], finder: LineFinder, probes: Probes, bank: OutputBank, owner: DriverContext) {
     var groups: [[PinSpec]] = []
     let places: [(group: Int, bit: Int)] = specs.map { spec in
       let group = groups.firstIndex { OutputRequest.canShare($0[0], spec) } ?? groups.count
@@ -23,7 +23,7 @@ public final class OutputPins {
       groups[group].append(spec)
       return (group, groups[group].count - 1)
     }
-    let requests = groups.map { OutputRequest(pins: $0, finder: finder) }
+    let requests = groups.map { OutputRequest(pins: $0, finder: finder, probes: probes) }
     lines = zip(specs, places).map { OutputLine(spec: $0, request: requests[$1.group], bit: $1.bit) }
     self.requests = requests
     self.bank = bank

@@ -5,6 +5,7 @@ final class OutputRequest {
   let pins: [PinSpec]
   let safe: SafeLevels
   private let finder: LineFinder
+  private let probes: [Probes.PinProbe]
   private let inverted: UInt64
   private var lines: (any OutputLines)?
 
@@ -13,12 +14,13 @@ final class OutputRequest {
   /// The logical levels last written.
   private(set) var levels: UInt64 = 0
 
-  init(pins: [PinSpec], finder: LineFinder) {
+  init(pins: [PinSpec], finder: LineFinder, probes: Probes) {
     func mask(_ isIncluded: (PinSpec) -> Bool) -> UInt64 {
       pins.indices.reduce(0) { isIncluded(pins[$1]) ? $0 | 1 << $1 : $0 }
     }
     self.pins = pins
     self.finder = finder
+    self.probes = pins.map(probes.probe)
     inverted = mask(\.isActiveLow)
     var safe = SafeLevels()
     safe.offMask = mask { $0.safe == .off }
@@ -36,7 +38,12 @@ final class OutputRequest {
     guard isRequested else { return try request(new) }
     guard new != levels else { return }
     try naming(pins) { try lines?.write(new ^ inverted, mask: new ^ levels) }
+    note(new, changing: new ^ levels)
+  }
+
+  private func note(_ new: UInt64, changing changed: UInt64) {
     levels = new
+    for bit in probes.indices where changed >> bit & 1 == 1 { probes[bit].note(isOn: new >> bit & 1 == 1) }
   }
 
   private func request(_ first: UInt64) throws {
@@ -46,7 +53,7 @@ final class OutputRequest {
     options.safe = safe
     lines = try finder.requestOutputs(pins, levels: first ^ inverted, options)
     isRequested = true
-    levels = first
+    note(first, changing: .max)
   }
 
   /// Pins that hold their level never share a request with others.
@@ -57,7 +64,8 @@ final class OutputRequest {
     guard mask != 0 else { return }
     guard isRequested else { return try request(safe.onMask) }
     try naming(pins) { try lines?.write(safe.levels, mask: mask) }
-    levels = levels & ~mask | safe.onMask & mask
+    let new = levels & ~mask | safe.onMask & mask
+    note(new, changing: new ^ levels)
   }
 
   func release() {

@@ -7,6 +7,7 @@ final class PinReader {
   private let pin: Int
   private let spec: PinSpec
   private let line: (any InputLine)?
+  private let probe: Probes.PinProbe
   private let selection: EdgeSelection
   /// Whether the kernel reports one direction only, so that each edge counts although the level seems the same.
   private let isOneWay: Bool
@@ -32,7 +33,8 @@ final class PinReader {
   /// Set by the poller, and by a read that may have left some behind.
   var isReadable: Bool = false
 
-  init(pin: Int, spec: PinSpec, selection: EdgeSelection, lines: LineFinder, context: DriverContext) throws {
+  init(pin: Int, spec: PinSpec, selection: EdgeSelection, board: Board, context: DriverContext) throws {
+    probe = board.probes.probe(on: spec)
     self.pin = pin
     self.spec = spec
     self.selection = selection
@@ -47,11 +49,12 @@ final class PinReader {
       options.reportsRising = (selection == .toOn) != spec.isActiveLow
       options.reportsFalling = !options.reportsRising
     }
-    line = try lines.requestInput(spec, options)
+    line = try board.lines.requestInput(spec, options)
     openedAt = context.preciseNow
     drainedAt = context.now
     rawLevel = try readLevel()
     reportedLevel = rawLevel
+    probe.note(isOn: rawLevel, at: openedAt)
   }
 
   deinit {
@@ -124,6 +127,7 @@ final class PinReader {
     if edge.sequence != 0 || nextSequence == 0 { nextSequence &+= 1 }
     unread.removeFirst()
     let level = edge.isRising != spec.isActiveLow
+    probe.note(isOn: level, at: edge.time)
     if isOneWay { return Edge(pin: pin, isOn: selection == .toOn, time: edge.time, cause: .change) }
     guard edge.time >= openedAt else { return nil }
     rawLevel = level
@@ -144,6 +148,7 @@ final class PinReader {
 
   private func loss(of count: Int?, at time: Instant) throws -> Edge {
     doubtsLevel = true
+    probe.note(lostEdges: count)
     // With one direction only, the edges do not tell the level.
     if isOneWay { reportedLevel = try readLevel() }
     // The kernel counts bounces too, so its figure says nothing about a debounced pin.

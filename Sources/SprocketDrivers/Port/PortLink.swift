@@ -26,6 +26,7 @@ final class PortLink: Driver {
   private let clock: any ClockHardware
   private let owner: DriverContext
   private let news: PortNews
+  private let probe: Probes.PortProbe
   private let finder: PortFinder
   private let receiver: Receiver
   private let transmitter: Transmitter
@@ -39,16 +40,17 @@ final class PortLink: Driver {
   /// The counts as last seen. Nil for a device that keeps none.
   @exclusivity(unchecked) private var lineErrors: LineErrors?
 
-  init(spec: PortSpec, framer: any Framer, queue: Serial.Queue, hardware: Hardware, owner: DriverContext) {
+  init(spec: PortSpec, framer: any Framer, queue: Serial.Queue, board: Board, owner: DriverContext) {
     self.spec = spec
     self.framer = framer
     self.queue = queue
     self.owner = owner
-    clock = hardware.clock
+    clock = board.hardware.clock
+    probe = board.probes.probe(on: spec)
     news = PortNews(name: spec.name, owner: owner)
-    finder = PortFinder(spec: spec, hardware: hardware.serial, news: news)
-    receiver = Receiver(framer: framer)
-    transmitter = Transmitter(capacity: queue.capacity, news: news)
+    finder = PortFinder(spec: spec, hardware: board.hardware.serial, news: news)
+    receiver = Receiver(framer: framer, probe: probe)
+    transmitter = Transmitter(capacity: queue.capacity, news: news, probe: probe)
   }
 
   private var connectedDevice: (any SerialDevice)? {
@@ -180,6 +182,12 @@ final class PortLink: Driver {
   }
 
   func nextEvent() throws -> Serial.Event? {
+    let event = try takeEvent()
+    if case .status(let status) = event { probe.note(status) }
+    return event
+  }
+
+  private func takeEvent() throws -> Serial.Event? {
     if let status = news.next() { return .status(status) }
     guard !isPaused else { return nil }
     if let event = receiver.next() { return event }

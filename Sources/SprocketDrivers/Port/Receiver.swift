@@ -12,8 +12,10 @@ final class Receiver {
   /// The gap that needs a timer: nil if the framer has none, or ends messages as soon as the bytes run out.
   let timedGap: Duration?
   private let endsWithEachRead: Bool
+  private let probe: Probes.PortProbe
 
-  init(framer: any Framer) {
+  init(framer: any Framer, probe: Probes.PortProbe) {
+    self.probe = probe
     deframer = Deframer(framer)
     endsWithEachRead = framer.idleGap.map { $0 <= .zero } ?? false
     timedGap = endsWithEachRead ? nil : framer.idleGap
@@ -27,7 +29,9 @@ final class Receiver {
 
   func read(from device: any SerialDevice) -> Transfer {
     let result = device.read(into: UnsafeMutableRawBufferPointer(buffer))
-    if case .bytes(let count) = result { unparsed = UnsafeBufferPointer(rebasing: buffer[..<count]) }
+    guard case .bytes(let count) = result else { return result }
+    unparsed = UnsafeBufferPointer(rebasing: buffer[..<count])
+    probe.note(UnsafeRawBufferPointer(unparsed), isSent: false)
     return result
   }
 

@@ -28,7 +28,7 @@ extension DriverContext {
   public func openPort(_ name: String, framing: any Framer, queue: Serial.Queue = Serial.Queue()) throws -> SerialPort {
     let board = try board()
     let link = PortLink(
-      spec: try board.port(declared(.port(name))), framer: framing, queue: queue, hardware: board.hardware, owner: self)
+      spec: try board.port(declared(.port(name))), framer: framing, queue: queue, board: board, owner: self)
     try startHelper(link)
     return SerialPort(link: link)
   }

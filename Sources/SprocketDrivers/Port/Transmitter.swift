@@ -27,8 +27,10 @@ final class Transmitter {
   @exclusivity(unchecked) private var actions: RingBuffer<(position: Int, action: Action)> = RingBuffer(capacity: 64)
   @exclusivity(unchecked) private var breakEndsAt: Instant?
   private let news: PortNews
+  private let probe: Probes.PortProbe
 
-  init(capacity: Int, news: PortNews) {
+  init(capacity: Int, news: PortNews, probe: Probes.PortProbe) {
+    self.probe = probe
     storage = .allocate(byteCount: capacity, alignment: 1)
     self.news = news
   }
@@ -81,6 +83,7 @@ final class Transmitter {
         case .hungUp: return .hungUp
         case .wouldBlock: return .blocked
         case .bytes(let sent):
+          probe.note(UnsafeRawBufferPointer(rebasing: storage[queued].prefix(sent)), isSent: true)
           written += sent
           queued = sent == count ? 0..<0 : queued.dropFirst(sent)
           if sent < sendable { return .blocked }

@@ -9,6 +9,8 @@ package enum ThisProcess {
     CommandLine.arguments.first?.split(separator: "/").last.map(String.init) ?? "sprocket"
   }
 
+  package static var id: Int32 { getpid() }
+
   /// Nil if the variable is unset or empty.
   package static func environment(_ name: String) -> String? {
     getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
@@ -57,6 +59,8 @@ package struct StandardStream: Sendable {
   /// Returns false if nobody is reading any more.
   @discardableResult package func write(_ text: String) -> Bool {
     var text = text
-    return text.withUTF8 { (try? writeAll(UnsafeRawBufferPointer($0), to: descriptor).get()) != nil }
+    return text.withUTF8 {
+      (try? writeAll(UnsafeRawBufferPointer($0)) { Glibc.write(descriptor, $0, $1) }.get()) != nil
+    }
   }
 }

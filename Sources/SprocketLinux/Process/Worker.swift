@@ -1,5 +1,4 @@
 import CCrashGuard
-import Glibc
 import SprocketCore
 
 /// A thread for work that blocks, which it does in the order given. It sleeps while there is none.
@@ -15,7 +14,11 @@ package final class Worker: Sendable {
     }
 
     func run() {
-      while added.wait(), let job = jobs.withLock({ $0.removeFirst() }) { job.work() }
+      while true {
+        added.wait()
+        guard let job = jobs.withLock({ $0.removeFirst() }) else { return }
+        job.work()
+      }
     }
   }
 
@@ -51,32 +54,6 @@ package final class Worker: Sendable {
     let done = Semaphore()
     sprocket_signals_allow(UInt32(seconds))
     perform { done.signal() }
-    return done.wait(seconds: seconds)
-  }
-}
-
-private final class Semaphore: @unchecked Sendable {
-  private let raw: UnsafeMutablePointer<sem_t> = .allocate(capacity: 1)
-
-  init() {
-    sem_init(raw, 0, 0)
-  }
-
-  deinit {
-    sem_destroy(raw)
-    raw.deallocate()
-  }
-
-  func signal() {
-    sem_post(raw)
-  }
-
-  func wait() -> Bool {
-    systemCall { sem_wait(raw) } == .success(0)
-  }
-
-  func wait(seconds: Int) -> Bool {
-    var limit = timespec(nanoseconds: readClock(CLOCK_REALTIME) + Int64(seconds) * 1_000_000_000)
-    return systemCall { sem_timedwait(raw, &limit) } == .success(0)
+    return done.wait(for: .seconds(seconds))
   }
 }

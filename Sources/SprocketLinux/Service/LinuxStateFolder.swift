@@ -1,5 +1,3 @@
-import CCrashGuard
-import CLinux
 import Glibc
 import SprocketCore
 import SprocketDrivers
@@ -24,7 +22,7 @@ final class LinuxStateFolder: StateFolder {
     try worker.start()
     try? Paths.makeFolders(path, mode: 0o700)
     guard let folder = try? File(reading: path) else { return }
-    guard systemCall({ flock(folder.raw, LOCK_EX | LOCK_NB) }) != .failure(Errno(EWOULDBLOCK)) else {
+    guard folder.lock() else {
       throw Fault(
         .other, "another process keeps its state in \(path); stop it, or set STATE_DIRECTORY to another folder")
     }

@@ -28,6 +28,10 @@ package enum Paths {
     return status
   }
 
+  package static func isFile(_ path: String) -> Bool {
+    status(of: path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
+  }
+
   /// Makes a folder and those above it, each so that it survives a power cut.
   package static func makeFolders(_ path: String, mode: mode_t = 0o755) throws(Errno) {
     guard status(of: path) == nil else { return }
@@ -44,6 +48,11 @@ package enum Paths {
 
   package static func rename(_ old: String, to new: String) throws(Errno) {
     _ = try systemCall { Glibc.rename(old, new) }.get()
+  }
+
+  /// Removes a file or an empty folder, if it can.
+  package static func remove(_ path: String) {
+    systemCall { Glibc.remove(path) }
   }
 
   /// What would keep this process from reading and writing a file, found without opening it.

@@ -9,6 +9,7 @@ package struct Errno: Error, Equatable, CustomStringConvertible {
     self.code = code
   }
 
+  package var isLackOfPermission: Bool { code == EACCES }
   package var description: String { String(cString: strerror(code)).lowercased() }
 }
 

@@ -29,12 +29,16 @@ package struct Script: Equatable, Sendable {
     self.steps = steps
   }
 
-  /// Starts the app, plays the steps in virtual time, and stops it once the last has taken effect.
-  package func play(on simulation: Simulation) throws {
+  /// Sets the scene, and starts the app.
+  package func start(_ simulation: Simulation) throws {
     for step in try timeline(on: simulation.board) where step.time == nil {
       try perform(step.action, on: simulation.board)
     }
     try simulation.loop.start()
+  }
+
+  /// Plays the steps in virtual time, and stops the app once the last has taken effect.
+  package func finish(_ simulation: Simulation) throws {
     try play(onRunning: simulation)
     try simulation.loop.stop()
   }

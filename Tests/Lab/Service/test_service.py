@@ -1,10 +1,13 @@
 """Packages under real systemd: their life from install to purge, and every way in which a service can die."""
 
+import json
 import re
+import signal
+import subprocess
 
 import pytest
-from bench import BRAKE, PUMP, RELAY, TRACING
-from helpers import until
+from bench import BRAKE, PUMP, RELAY, SENSOR, TRACING
+from helpers import BINARIES, until
 from service import Service
 
 
@@ -13,9 +16,7 @@ def exposure(guest, name):
 
 
 def test_counter_from_install_through_upgrade_and_rollback_to_purge(guest, chip, adapter):
-    listing = (
-        "find /etc /usr /var/lib /run -path /run/udev -prune -o -path /run/systemd -prune -o -name '*counter*' -print"
-    )
+    listing = "find /etc /usr /var/lib /run -path /run/udev -prune -o -path /run/systemd -prune -o -name '*counter*' ! -name '*.ph' -print"
     assert guest.run(listing) == ""
     assert "usbserial" not in guest.run("cat /proc/modules")
     counter = Service(guest, "counter")
@@ -160,3 +161,27 @@ def test_a_full_disk_and_a_read_only_one_are_events(guest, installed, chip, uart
         assert uart.line() == "saved 1"
     finally:
         guest.run(f"systemctl stop rig; umount {folder}")
+
+
+@pytest.mark.parametrize(("command", "ending"), [("index 3", "the app trapped"), ("spin", None)])
+def test_a_crash_leaves_a_recording_that_the_host_replays(guest, rig, chip, uart, tmp_path, command, ending):
+    assert re.search(r"isReversed +true", guest.run("sprocket status rig"))
+    assert "closed to other users" in guest.attempt("setpriv --reuid=nobody --clear-groups sprocket status rig")[1]
+    guest.run("rm -rf /var/lib/rig/crashes")
+    chip.drive(SENSOR, True)
+    rig.wait_for("sensor change true")
+    pid = rig.show("MainPID")
+    uart.send(f"{command}\n".encode())
+    rig.wait_until_running(other_than=pid)
+
+    saved = tmp_path / "crash.jsonl"
+    saved.write_text(guest.run("cat /var/lib/rig/crashes/crash-0001.jsonl") + "\n")
+    entries = [json.loads(line) for line in saved.read_text().splitlines()]
+    last = [entry for entry in entries if entry["type"] == "event"][-1]
+    assert last["event"] == {"console": {"received": command}}
+    assert [entry["on"] for entry in entries if entry.get("pin") == "sensor"] == [True]
+    assert entries[-1]["signal"] == (signal.SIGILL if ending else signal.SIGABRT)
+    if ending:
+        replay = subprocess.run([BINARIES / "TestRig", "--replay", saved], capture_output=True, text=True)
+        assert replay.returncode == -signal.SIGILL
+        assert f"{ending}, at event {last['n']}," in replay.stderr

@@ -31,7 +31,9 @@ import Testing
       3h     end
       4h     set switch off
       """#
-    try Script(text: text, path: "s", for: simulation.board).play(on: simulation)
+    let script = try Script(text: text, path: "s", for: simulation.board)
+    try script.start(simulation)
+    try script.finish(simulation)
     #expect(
       trail.filter { !$0.contains("switch") } == [
         "0s lamp off", "0s lamp on", "1h lamp off", "3601s lamp on", #"3602s port <- "a # \"b\"\x00\n""#,

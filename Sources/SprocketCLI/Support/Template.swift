@@ -1,4 +1,4 @@
-/// A file from `systemd/` with `@WORDS@` in it.
+/// An embedded file with `@WORDS@` in it.
 struct Template {
   private let lines: [Substring]
 

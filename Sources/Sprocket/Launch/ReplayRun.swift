@@ -1,0 +1,51 @@
+import SprocketBoards
+import SprocketLinux
+import SprocketRecording
+import SprocketSimulation
+
+/// `--replay`.
+enum ReplayRun {
+  static func run<A: App>(_ path: String, logLevel: Log.Level, makeProgram: (A) -> Program) throws {
+    let reader = try RecordingReader(path: path)
+    var app = A()
+    app.settings = try RecordedSettings.decode(reader.header.settings, over: app.settings, from: reader.name)
+    var replay = try Replay(
+      reader, through: makeProgram(app), poller: SimulatedPoller(), log: .standardError(threshold: logLevel))
+
+    let current = Locked<(step: Entry.Step, line: Int)?>(nil)
+    let (name, start) = (reader.name, reader.header.time)
+    try atCrash { signal in
+      guard let (step, line) = current.withLock({ $0 }) else { return }
+      StandardStream.error.write(
+        "\(name):\(line): in the replay, \(Entry.Ending.signal(Int(signal))), at \(step.title(since: start))\n")
+    }
+    var progress = Progress()
+    defer { progress.clear() }
+    let tally = try replay.run { step, reader in
+      current.withLock { $0 = (step, reader.lineNumber) }
+      progress.show(step.number, reader)
+    }
+    progress.clear()
+    StandardStream.output.write("\(name): \(tally)\n")
+  }
+}
+
+/// A line on standard error once a replay has taken a while: rewritten on a terminal, and elsewhere now and then.
+private struct Progress {
+  private let isTerminal: Bool = StandardStream.error.isTerminal
+  private var nextAt: Instant = .monotonic + .seconds(1)
+  private var isShown: Bool = false
+
+  mutating func show(_ number: Int, _ reader: RecordingReader) {
+    guard .monotonic >= nextAt else { return }
+    nextAt = .monotonic + (isTerminal ? .milliseconds(200) : .seconds(5))
+    let share = reader.size > 0 ? " (\(min(100 * reader.offset / reader.size, 100))%)" : ""
+    StandardStream.error.write("replaying event \(number)\(share)" + (isTerminal ? "\r" : "\n"))
+    isShown = isTerminal
+  }
+
+  mutating func clear() {
+    if isShown { StandardStream.error.write("\u{1B}[K") }
+    isShown = false
+  }
+}

@@ -1,0 +1,37 @@
+import SprocketCore
+import SprocketJSON
+
+/// An `[app]` table as JSON, which is how a recording holds it. TOML's `nan` and `inf` are `{"float":"nan"}` there.
+package enum RecordedSettings {
+  static func json(of value: TOMLValue) -> JSON {
+    switch value.content {
+    case .string(let text): .string(text)
+    case .integer(let number): JSON(number)
+    case .float(let number): number.isFinite ? .number("\(number)") : JSON(["float": .string("\(number)")])
+    case .boolean(let flag): .bool(flag)
+    case .array(let elements): .array(elements.map(json))
+    case .table(let members): .object(members.map { JSON.Member($0.key, json(of: $0)) })
+    }
+  }
+
+  /// Decodes a table as if it stood in a wiring file.
+  package static func decode<Settings: Decodable>(_ table: JSON, over defaults: Settings, from origin: String) throws
+    -> Settings
+  {
+    let lines = (table.members ?? []).map { "\(JSON.string($0.name)) = \(toml($0.value))\n" }
+    let file = WiringFile(SourceFile(path: "the settings in \(origin)", text: "format = 1\n[app]\n" + lines.joined()))
+    let settings = file.settings.map { SettingsDecoder.decode($0, over: defaults) } ?? defaults
+    guard !file.report.hasErrors else { throw Fault(.other, file.report.text) }
+    return settings
+  }
+
+  private static func toml(_ json: JSON) -> String {
+    if json.members?.count == 1, let text = json["float"]?.string, ["nan", "inf", "-inf"].contains(text) {
+      return text
+    }
+    if let members = json.members {
+      return "{" + members.map { "\(JSON.string($0.name)) = \(toml($0.value))" }.joined(separator: ", ") + "}"
+    }
+    return json.elements.map { "[" + $0.map(toml).joined(separator: ", ") + "]" } ?? json.description
+  }
+}

@@ -1,0 +1,97 @@
+extension JSON {
+  /// One difference between two values, in the form of `jq --stream`: a path and its new value, or a path alone for a
+  /// member that has gone.
+  package struct Change: Equatable, Sendable {
+    /// Names of members and indices of elements.
+    package let path: [JSON]
+    package let value: JSON?
+
+    package var json: JSON { .array([.array(path)] + (value.map { [$0] } ?? [])) }
+  }
+
+  /// What turns this value into `new`. The order of members makes no difference.
+  package func changes(to new: JSON) -> [Change] {
+    var (changes, path): ([Change], [JSON]) = ([], [])
+    collectChanges(to: new, at: &path, into: &changes)
+    return changes
+  }
+
+  private func collectChanges(to new: JSON, at path: inout [JSON], into changes: inout [Change]) {
+    func visit(_ step: JSON, _ old: JSON?, _ new: JSON?) {
+      guard old != new else { return }
+      path.append(step)
+      if let old, let new {
+        old.collectChanges(to: new, at: &path, into: &changes)
+      } else {
+        changes.append(Change(path: path, value: new))
+      }
+      path.removeLast()
+    }
+    switch (self, new) {
+    case (.object(let old), .object(let new)) where old.elementsEqual(new, by: { $0.name == $1.name }):
+      for (old, new) in zip(old, new) { visit(.string(old.name), old.value, new.value) }
+    case (.object(let old), .object(let new)):
+      var gone = Dictionary(old.map { ($0.name, $0.value) }) { first, _ in first }
+      for member in new { visit(.string(member.name), gone.removeValue(forKey: member.name), member.value) }
+      for member in old { visit(.string(member.name), gone[member.name], nil) }
+    case (.array(let old), .array(let new)) where old.count <= new.count:
+      for index in new.indices { visit(JSON(index), index < old.count ? old[index] : nil, new[index]) }
+    default:
+      if self != new { changes.append(Change(path: path, value: new)) }
+    }
+  }
+
+  package mutating func apply(_ change: Change) throws(JSONError) {
+    guard change.path.count <= Self.depthLimit, put(change.value, at: change.path[...]) else {
+      throw JSONError("there is no \(Self.title(of: change.path)) to change")
+    }
+  }
+
+  private mutating func put(_ value: JSON?, at path: ArraySlice<JSON>) -> Bool {
+    guard let step = path.first else {
+      self = value ?? .null
+      return value != nil
+    }
+    if var members, let name = step.string {
+      // So that the members are changed in place, and not copied.
+      self = .null
+      defer { self = .object(members) }
+      let index = members.firstIndex { $0.name == name } ?? members.count
+      if index == members.count { members.append(Member(name, .null)) }
+      guard value == nil, path.count == 1 else { return members[index].value.put(value, at: path.dropFirst()) }
+      members.remove(at: index)
+      return true
+    }
+    guard var elements, let index = step.integer, (0...elements.count).contains(index) else { return false }
+    self = .null
+    defer { self = .array(elements) }
+    if index == elements.count { elements.append(.null) }
+    return elements[index].put(value, at: path.dropFirst())
+  }
+
+  package func value(at path: [JSON]) -> JSON? {
+    path.reduce(self) { (json: JSON?, step) in
+      guard let index = step.integer else { return step.string.flatMap { json?[$0] } }
+      return json?.elements.flatMap { $0.indices.contains(index) ? $0[index] : nil }
+    }
+  }
+
+  /// Every value that has no parts, with its path.
+  package var leaves: [(path: [JSON], value: JSON)] {
+    let parts = members?.map { (JSON.string($0.name), $0.value) } ?? elements?.enumerated().map { (JSON($0), $1) } ?? []
+    return parts.isEmpty ? [([], self)] : parts.flatMap { step, part in part.leaves.map { ([step] + $0, $1) } }
+  }
+
+  /// A path as Swift would write it, such as `zones[2].isOpen`.
+  package static func title(of path: [JSON]) -> String {
+    let text = path.map { $0.string == nil ? "[\($0)]" : ".\($0.description.dropFirst().dropLast())" }.joined()
+    return text.isEmpty ? "(the whole)" : String(text.drop { $0 == "." })
+  }
+}
+
+extension JSON.Change {
+  package init?(_ json: JSON) {
+    guard let parts = json.elements, (1...2).contains(parts.count), let path = parts[0].elements else { return nil }
+    self.init(path: path, value: parts.dropFirst().first)
+  }
+}

@@ -1,0 +1,160 @@
+import SprocketCore
+import SprocketDrivers
+import SprocketJSON
+
+/// The loop's side of a recording. It only copies values into a ring, so it never blocks and never allocates.
+package final class Recorder: Driver, LoopTap, TrafficListener {
+  /// How long after a step whose frame was not taken the frame is tried again.
+  private static let catchUpDelay: Duration = .milliseconds(100)
+
+  package let writer: RecordingWriter
+  private let ring: RecordRing
+  private let lastStep: LastStep
+  private let frame: ErasedValue
+  private let eventType: ErasedType
+  private let catalogue: Catalogue
+  private let probes: Probes
+  /// In virtual time there is no hurry, so the loop does the writer's work when that falls behind.
+  private let missesNothing: Bool
+
+  @exclusivity(unchecked) private var context: DriverContext?
+  @exclusivity(unchecked) private var number: Int = 0
+  @exclusivity(unchecked) private var isBehind: Bool = false
+  @exclusivity(unchecked) private var missedEvents: Int = 0
+  @exclusivity(unchecked) private var owesFrame: Bool = false
+  @exclusivity(unchecked) private var holdsLastStep: Bool = false
+  @exclusivity(unchecked) private var isCatchingUp: Bool = false
+  /// Every event that has been missed.
+  package private(set) var missedCount: Int = 0
+
+  /// Starts recording a loop that has started.
+  package init(of loop: Loop, probes: Probes, header: Header, missesNothing: Bool, log: Log) throws {
+    frame = loop.program.frame
+    eventType = loop.program.eventType
+    catalogue = Catalogue(loop.program, probes)
+    self.probes = probes
+    self.missesNothing = missesNothing
+    ring = RecordRing()
+    lastStep = LastStep(of: loop.program)
+    var header = header
+    header.time = loop.now
+    let transcript = try Transcript(of: loop.program, catalogue, header: header, levels: probes.pins.map(\.isOn))
+    writer = try RecordingWriter(ring: ring, lastStep: lastStep, transcript: transcript, log: log)
+    try loop.startHelper(self)
+    loop.tap = self
+    probes.listener = self
+  }
+
+  // MARK: The loop
+
+  package func start(_ context: DriverContext) {
+    self.context = context
+  }
+
+  package func frameWillChange(by event: UnsafeRawPointer?, from wire: Int?, now: Instant, occurred: Instant) {
+    if missesNothing, ring.count > RecordRing.capacity / 2 || !writer.wantsFrame { writer.drain() }
+    if isBehind { resume(at: now) }
+    number &+= 1
+    let event = (wire.map { catalogue.wires[$0].disclosure } ?? .full) == .full ? event : nil
+    let label = RecordRing.Label.step(number: number, wire: wire, occurred: occurred, hasEvent: event != nil)
+    if !push(label, at: now, size: eventType.stride, fill: { if let event { eventType.copy(event, $0) } }) {
+      missedEvents &+= 1
+      missedCount &+= 1
+    }
+    let isLagging = isBehind || ring.count > RecordRing.capacity / 8
+    if isLagging {
+      lastStep.hold(label, number: number, at: now, frame: frame.address, event: event)
+    } else if holdsLastStep {
+      lastStep.release()
+    }
+    holdsLastStep = isLagging
+  }
+
+  package func frameDidChange() {
+    owesFrame = !(writer.wantsFrame && pushFrame(as: .frame))
+    if owesFrame { catchUpLater() }
+  }
+
+  package func wake(deadline id: Int, _ context: DriverContext) {
+    isCatchingUp = false
+    catchUp(at: context.now)
+    if isBehind || owesFrame { catchUpLater() }
+  }
+
+  package func stop(_ context: DriverContext) {
+    probes.listener = nil
+    // The ring needs room for the last frame, but a disk that has hung must not hold up the stop.
+    if isBehind || owesFrame, writer.waitUntilWritten() { catchUp(at: context.now) }
+    self.context = nil
+  }
+
+  // MARK: Pins and ports
+
+  package func pin(_ index: Int, became isOn: Bool, at time: Instant?) {
+    guard catalogue.pins[index].disclosure == .full, let time = time ?? context?.preciseNow else { return }
+    push(.pin(index: index, isOn: isOn, isChange: true), at: time, size: 0) { _ in }
+  }
+
+  package func port(_ index: Int, carried bytes: UnsafeRawBufferPointer, isSent: Bool) {
+    let disclosure = catalogue.ports[index].disclosure
+    guard disclosure != .nothing, let time = context?.now else { return }
+    let size = disclosure == .full ? bytes.count : 0
+    push(.bytes(port: index, count: bytes.count, isSent: isSent), at: time, size: size) {
+      if let start = bytes.baseAddress { $0.copyMemory(from: start, byteCount: size) }
+    }
+  }
+
+  package func port(_ index: Int, reported status: Serial.Status) {
+    guard catalogue.ports[index].disclosure != .nothing, let time = context?.now else { return }
+    push(.status(port: index), at: time, size: MemoryLayout<Serial.Status>.size) {
+      $0.initializeMemory(as: Serial.Status.self, to: status)
+    }
+  }
+
+  // MARK: Falling behind
+
+  /// After one record has been refused, so is every other until `resume`, so that the gap is one piece.
+  @inline(__always) @discardableResult
+  private func push(_ label: RecordRing.Label, at time: Instant, size: Int, fill: (UnsafeMutableRawPointer) -> Void)
+    -> Bool
+  {
+    guard !isBehind, ring.push(label, at: time, size: size, fill: fill) else {
+      isBehind = true
+      catchUpLater()
+      return false
+    }
+    writer.nudge()
+    return true
+  }
+
+  private func pushFrame(as label: RecordRing.Label) -> Bool {
+    guard let now = context?.now else { return false }
+    return push(label, at: now, size: frame.type.stride) {
+      frame.type.copy(frame.address, $0)
+      writer.noteFrame()
+    }
+  }
+
+  private func catchUpLater() {
+    guard !isCatchingUp, let context else { return }
+    isCatchingUp = true
+    context.setDeadline(context.now + Self.catchUpDelay)
+  }
+
+  private func catchUp(at now: Instant) {
+    if isBehind { resume(at: now) }
+    if owesFrame, writer.wantsFrame { owesFrame = !pushFrame(as: .snapshot(number: number)) }
+  }
+
+  private func resume(at now: Instant) {
+    guard ring.count < RecordRing.capacity / 4 else { return }
+    isBehind = false
+    push(.gap(missedEvents: missedEvents), at: now, size: 0) { _ in }
+    missedEvents = 0
+    for index in catalogue.pins.indices where catalogue.pins[index].disclosure == .full {
+      guard let isOn = probes.pins[index].isOn else { continue }
+      push(.pin(index: index, isOn: isOn, isChange: false), at: now, size: 0) { _ in }
+    }
+    owesFrame = !pushFrame(as: .snapshot(number: number))
+  }
+}

@@ -1,0 +1,146 @@
+import SprocketCore
+import SprocketDrivers
+import SprocketJSON
+
+/// Turns the ring's records into lines. It runs off the loop.
+struct Transcript {
+  /// Snapshots let a reader start in the middle. They come this often, unless the frame is so large that they would
+  /// then be much of the file.
+  private static let bytesBetweenSnapshots: Int = 1 << 16
+
+  private let coders: (frame: Coder, event: Coder)
+  private let catalogue: Catalogue
+  private var header: Header
+
+  /// The frame as it was last recorded, and the step that it followed.
+  private var frame: (json: JSON, number: Int)
+  private var levels: [String: Bool] = [:]
+  /// A step that is waiting for its frame, and what pins and ports did meanwhile.
+  private var pending: (step: Entry.Step, isHidden: Bool)?
+  private var followers: [Entry] = []
+  private var bytesSinceSnapshot: Int = 0
+
+  /// The last step so far.
+  private(set) var number: Int = 0
+  private(set) var time: Instant
+  /// The length of the frame's JSON, when it was last measured.
+  private(set) var frameSize: Int
+  /// The lines so far. The writer takes them away.
+  var output: [UInt8] = []
+  /// Why a value could not be encoded, if that has not been told yet.
+  var problem: String?
+
+  init(of program: Program, _ catalogue: Catalogue, header: Header, levels: [Bool?]) throws {
+    coders = try Coder.pair(for: program)
+    self.catalogue = catalogue
+    self.header = header
+    time = header.time
+    do {
+      frame = (try coders.frame.encode(at: program.frame.address), 0)
+    } catch {
+      throw Fault(.other, "cannot record: the frame does not encode: \(error)")
+    }
+    frameSize = frame.json.utf8.count
+
+    let shown = catalogue.pins.filter { $0.disclosure == .full }
+    self.header.inputs = shown.filter(\.isInput).map(\.name)
+    self.header.outputs = shown.filter { !$0.isInput }.map(\.name)
+    self.header.ports = catalogue.ports.filter { $0.disclosure != .nothing }.map(\.name)
+    for (pin, level) in zip(catalogue.pins, levels) where pin.disclosure == .full { self.levels[pin.name] = level }
+  }
+
+  /// Whether the lines so far end where the frame is known, so that a new file could begin here.
+  var isSettled: Bool { pending == nil && frame.number == number }
+
+  /// The first lines of a file that begins here.
+  var opening: [UInt8] {
+    var bytes: [UInt8] = []
+    for entry in [.header(header), snapshot] { entry.write(to: &bytes) }
+    return bytes
+  }
+
+  private var snapshot: Entry { .snapshot(number: frame.number, time: time, frame: frame.json, pins: levels) }
+
+  mutating func add(_ label: RecordRing.Label, at time: Instant, _ payload: UnsafeMutableRawBufferPointer) {
+    guard let address = payload.baseAddress else { return }
+    self.time = max(self.time, time)
+    switch label {
+    case .step(let number, let wire, let occurred, let hasEvent):
+      finishStep()
+      let item = wire.map { catalogue.wires[$0] }
+      let step = Entry.Step(
+        number: number, time: time, occurred: occurred, wire: item?.name ?? "(monitor)",
+        event: hasEvent ? take(address, coders.event) : nil)
+      pending = (step, item?.disclosure == .nothing)
+      self.number = number
+    case .frame:
+      if let json = take(address, coders.frame) { note(frame: json) }
+      finishStep()
+      if isSettled, bytesSinceSnapshot > max(Self.bytesBetweenSnapshots, 8 * frameSize) { writeSnapshot() }
+    case .snapshot(let number):
+      finishStep()
+      self.number = number
+      guard let json = take(address, coders.frame) else { return }
+      frame = (json, number)
+      writeSnapshot()
+    case .gap(let count):
+      finishStep()
+      frame.number = -1
+      write(.gap(time: time, missedEvents: count))
+    case .pin(let index, let isOn, let isChange):
+      levels[catalogue.pins[index].name] = isOn
+      if isChange { follow(.pin(name: catalogue.pins[index].name, time: time, isOn: isOn)) }
+    case .bytes(let port, let count, let isSent):
+      let bytes = payload.count == count ? Array(payload) : nil
+      follow(.port(name: catalogue.ports[port].name, time: time, .bytes(bytes, count: count, isSent: isSent)))
+    case .status(let port):
+      follow(.port(name: catalogue.ports[port].name, time: time, .status("\(address.load(as: Serial.Status.self))")))
+    case .padding:
+      break
+    }
+  }
+
+  mutating func end(_ ending: Entry.Ending, at time: Instant) {
+    finishStep()
+    write(.end(time: max(self.time, time), ending))
+  }
+
+  private mutating func take(_ address: UnsafeMutableRawPointer, _ coder: Coder) -> JSON? {
+    defer { coder.erased.destroy?(address) }
+    do {
+      return try coder.encode(at: address)
+    } catch {
+      problem = "a value of \(coder.erased.type) is missing from the recording, because it does not encode: \(error)"
+      return nil
+    }
+  }
+
+  private mutating func note(frame json: JSON) {
+    pending?.step.changes = frame.json.changes(to: json)
+    // A hidden step that changed nothing needs no line, unless a reader is still waiting for an earlier step's frame.
+    if pending?.isHidden == true, pending?.step.changes == [], frame.number == number - 1 { pending = nil }
+    frame = (json, number)
+  }
+
+  private mutating func finishStep() {
+    if let step = pending.take()?.step { write(.step(step)) }
+    for entry in followers { write(entry) }
+    followers.removeAll(keepingCapacity: true)
+  }
+
+  private mutating func follow(_ entry: Entry) {
+    if pending == nil { write(entry) } else { followers.append(entry) }
+  }
+
+  private mutating func writeSnapshot() {
+    let start = output.count
+    write(snapshot)
+    (frameSize, bytesSinceSnapshot) = (output.count - start, 0)
+  }
+
+  private mutating func write(_ entry: Entry) {
+    let start = output.count
+    entry.write(to: &output)
+    bytesSinceSnapshot += output.count - start
+  }
+}

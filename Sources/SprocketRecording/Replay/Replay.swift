@@ -1,0 +1,156 @@
+import SprocketCore
+import SprocketJSON
+
+/// Folds a recording through a reducer, and checks each frame against the one that was recorded.
+package struct Replay {
+  /// What a replay did. Its description is the report for one that found no difference.
+  package struct Tally: CustomStringConvertible {
+    package fileprivate(set) var checked: Int = 0
+    package fileprivate(set) var reduced: Int = 0
+    fileprivate var missed: Int = 0
+    fileprivate var unchecked: Int = 0
+    fileprivate var ending: Entry.Ending?
+    fileprivate var cutLine: Int?
+
+    package var description: String {
+      let notes: [String?] = [
+        "\(reduced) events replayed, and no frame differs",
+        unchecked == 0
+          ? nil : "\(unchecked) steps could not be checked, so their recorded frames were taken as they are",
+        missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
+        cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
+        ending.map { "in the recording, \($0)" },
+      ]
+      return notes.compactMap { $0 }.joined(separator: "\n")
+    }
+  }
+
+  private var reader: RecordingReader
+  private let program: Program
+  private let coders: (frame: Coder, event: Coder)
+  private let rehearsal: Rehearsal
+  private let historyDepth: Int
+
+  /// The frame as the recording has it. Nil until the first snapshot, and after a gap.
+  private var recorded: JSON?
+  private var number: Int = 0
+  /// The first step since the frames were last compared.
+  private var firstUnchecked: Int?
+  private var lastStep: Entry.Step?
+  /// Set by a step whose event is unknown, until the recorded frame has been taken over.
+  private var isAdrift: Bool = false
+  /// After a start in the middle, a history is short of frames for this many more steps.
+  private var warmUp: Int = 0
+  private var tally: Tally = Tally()
+
+  package init(_ reader: RecordingReader, through program: Program, poller: any Poller, log: Log) throws {
+    self.reader = reader
+    self.program = program
+    coders = try Coder.pair(for: program)
+    rehearsal = try Rehearsal(program, poller: poller, log: log)
+    historyDepth = program.wires.map(\.historyDepth).max() ?? 0
+  }
+
+  /// Throws a fault at the first difference.
+  /// - Parameter willReduce: Told of each step before the reducer is, with how far into the file it is.
+  package mutating func run(willReduce: (Entry.Step, RecordingReader) -> Void = { _, _ in }) throws -> Tally {
+    while let entry = try reader.next() {
+      switch entry {
+      case .snapshot(let number, _, let frame, _): try take(snapshot: frame, after: number)
+      case .step(let step):
+        willReduce(step, reader)
+        try take(step)
+      case .gap(_, let count):
+        tally.missed += min(count, .max / 2 - tally.missed)
+        recorded = nil
+      case .end(_, let ending): tally.ending = ending
+      case .header, .pin, .port: break
+      }
+    }
+    if reader.isCut { tally.cutLine = reader.lineNumber }
+    return tally
+  }
+
+  private mutating func take(snapshot frame: JSON, after number: Int) throws {
+    let isContinuous = recorded != nil && (number == self.number || isOnlyHidden(upTo: number, frame))
+    recorded = frame
+    if number != self.number || !isContinuous { warmUp = number == 0 ? 0 : historyDepth }
+    self.number = number
+    guard !isContinuous else { return try compare() }
+    firstUnchecked = nil
+    try adoptRecordedFrame()
+    try rehearsal.remember()
+  }
+
+  /// Steps of a wire that is left out have no line when they change nothing.
+  private func isOnlyHidden(upTo number: Int, _ frame: JSON) -> Bool {
+    number > self.number && firstUnchecked == nil && recorded?.changes(to: frame) == []
+  }
+
+  private mutating func take(_ step: Entry.Step) throws {
+    guard recorded != nil else { throw reader.fault("this event has no snapshot before it; is the file whole?") }
+    if step.number != number + 1 { warmUp = historyDepth }
+    (number, lastStep, firstUnchecked) = (step.number, step, firstUnchecked ?? step.number)
+    if let json = step.event, !isAdrift {
+      rehearsal.reduce(try decode(json, with: coders.event, "event"), now: step.time, occurred: step.occurred)
+      tally.reduced += 1
+    } else {
+      isAdrift = true
+    }
+    if let changes = step.changes {
+      do {
+        for change in changes { try recorded?.apply(change) }
+      } catch {
+        throw reader.fault("this line does not follow from those before it: \(error)")
+      }
+      try compare()
+    }
+    try rehearsal.remember()
+    warmUp = max(warmUp - 1, 0)
+  }
+
+  private mutating func compare() throws {
+    guard let recorded, let first = firstUnchecked.take() else { return }
+    let replayed = try coders.frame.encode(at: program.frame.address)
+    let changes = recorded.changes(to: replayed)
+    if isAdrift || (warmUp > 0 && !changes.isEmpty) {
+      tally.unchecked += number - first + 1
+      return try adoptRecordedFrame()
+    }
+    tally.checked += 1
+    guard !changes.isEmpty, let step = lastStep else { return }
+    func shown(_ json: JSON?) -> Substring { (json?.description ?? "nothing").prefix(200) }
+    let lines = changes.prefix(20).map {
+      "\n  \(JSON.title(of: $0.path)): recorded \(shown(recorded.value(at: $0.path))), now \(shown($0.value))"
+    }
+    let range = first == number ? "" : " (or after one from \(first) on, whose frames were not recorded)"
+    throw reader.fault(
+      "the frame differs after \(step.title(since: reader.header.time))\(range)\(lines.joined())"
+        + (changes.count > 20 ? "\n  and \(changes.count - 20) more" : ""))
+  }
+
+  /// Only if it differs, because decoding loses whatever the frame's `CodingKeys` leave out.
+  private mutating func adoptRecordedFrame() throws {
+    isAdrift = false
+    guard let recorded, try !recorded.changes(to: coders.frame.encode(at: program.frame.address)).isEmpty else {
+      return
+    }
+    rehearsal.replaceFrame(with: try decode(recorded, with: coders.frame, "frame"))
+  }
+
+  private func decode(_ json: JSON, with coder: Coder, _ what: String) throws -> any Sendable {
+    do {
+      return try coder.decode(json)
+    } catch {
+      throw reader.fault("this \(what) does not fit the app as it is now: \(error); is it a recording of this app?")
+    }
+  }
+}
+
+extension Entry.Step {
+  /// The step as a message names it.
+  package func title(since start: Instant) -> String {
+    "event \(number), at \(Instant.zero + (time - start)), from '\(wire.printable)'"
+      + (event.map { ": \($0.description.prefix(300))" } ?? "")
+  }
+}

@@ -1,0 +1,1 @@
+../../Sources/Examples/Counter/Counter.swift

@@ -1,0 +1,132 @@
+"""--record, --replay, the flight recorder and `sprocket export`, with real processes."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+from itertools import groupby
+
+import pytest
+from helpers import PATIENCE, until
+
+
+def run(*command, status=0):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=5 * PATIENCE)
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def stop(app):
+    app.process.send_signal(signal.SIGTERM)
+    assert app.wait() == 0
+
+
+def test_noise_replays_clean_and_a_changed_reducer_is_caught(binaries, start, pty, tmp_path):
+    recording = tmp_path / "run.jsonl"
+    app = start("counter", flags=["--record", recording])
+    noise = random.Random(1).randbytes(200_000) + b"x" * 9000 + b"\n"
+    pty.peer.exchange(noise + b"blink 1\ninc\ninc\ndec\ninc\ninc\ndec\n", lambda got: got.endswith(b"3\ncount 2\n"))
+    stop(app)
+    assert recording.stat().st_mode & 0o077 == 0
+    assert "no frame differs" in run(binaries / "counter", "--replay", recording)
+
+    received = run("jq", "-c", 'select(.type == "port").received // empty | explode[]', recording)
+    assert bytes(map(int, received.split()))[: len(noise)] == noise
+    last = run("jq", 'select(.event.console.received == "dec").n', recording).split()[-1]
+    report = run(binaries / "ChangedCounter", "--replay", recording, status=1)
+    assert f"the frame differs after event {last}," in report
+    assert "count: recorded 2, now 0" in report
+    assert "is already there" in start("counter", flags=["--record", recording], waits_for="already").log()
+
+
+def test_a_million_events_replay_in_flat_memory(binaries, million_events, tmp_path):
+    with million_events.open("rb") as whole:
+        (tmp_path / "short.jsonl").write_bytes(whole.read(5_000_001))
+    replay = ["/usr/bin/time", "-f", "peak %M", binaries / "counter", "--replay"]
+    short, long = run(*replay, tmp_path / "short.jsonl"), run(*replay, million_events)
+    assert "cut off in line" in short
+    assert "1000002 events replayed, and no frame differs" in long
+    assert "replaying event" in long
+    assert int(long.split("peak ")[1]) < int(short.split("peak ")[1]) + 1000
+
+
+def test_sigrok_finds_the_same_edges(binaries, tmp_path):
+    chance = random.Random(2)
+    steps = "".join(f"+{chance.randint(25, 60)}ms press {chance.choice(['up', 'down'])} for 20ms\n" for _ in range(30))
+    (tmp_path / "script").write_text(f'1ms send console "blink 7\\n"\n{steps}')
+    recording = tmp_path / "run.jsonl"
+    run(binaries / "counter", "--simulate", "--script", tmp_path / "script", "--record", recording)
+    (tmp_path / "run.vcd").write_text(run(binaries / "sprocket", "export", recording))
+
+    table = run(
+        "sigrok-cli", "-I", "vcd", "-i", tmp_path / "run.vcd", "-O", "csv:header=false:label=channel"
+    ).splitlines()
+    names = next(row for row in table if row.startswith("up,")).split(",")
+    samples = [row for row in table if row[0] in "01"]
+    entries = [json.loads(line) for line in recording.read_text().splitlines()]
+    assert names == ["up", "down", "led", "beat"]
+    for column, name in enumerate(names):
+        found, time = [], 0
+        for level, same in groupby(row[2 * column] for row in samples):
+            found.append((time, level == "1"))
+            time += sum(1 for _ in same)
+        recorded = [(entry["t"] // 1000, entry["on"]) for entry in entries if entry.get("pin") == name]
+        assert len(recorded) > 10
+        assert found == [(0, False), *recorded]
+
+
+@pytest.mark.parametrize(("command", "ending"), [("index 3", {"signal": 4}), ("exit 3", {"status": 3})])
+def test_the_flight_recorder_is_capped_and_keeps_the_event_that_ended_the_run(
+    binaries, start, pty, tmp_path, run_folder, command, ending
+):
+    state = {"STATE_DIRECTORY": str(tmp_path / "state")}
+    app = start("TestRig", environment=state, flags=["--flight-recorder"], waits_for="status connected")
+    for number in range(1500):
+        pty.peer.do(f"duty {number % 2} {'x' * 3000}")
+    until(lambda: (run_folder / "TestRig/flight.older.jsonl").exists(), "the first file to fill")
+    pty.peer.send(f"{command}\n".encode())
+    assert app.wait() != 0
+    # Outside a service, it is the next start that saves what a crash left.
+    stop(start("TestRig", environment=state, flags=["--flight-recorder"]))
+    assert not (run_folder / "TestRig").exists()
+
+    [saved] = (tmp_path / "state/crashes").iterdir()
+    assert 4 << 20 < saved.stat().st_size < 11 << 20
+    assert saved.stat().st_mode & 0o077 == 0
+    entries = [json.loads(line) for line in saved.read_text().splitlines()]
+    assert ending.items() <= entries[-1].items()
+    [cause] = [entry for entry in entries if entry.get("event") == {"console": {"received": command}}]
+    if "signal" in ending:
+        report = run(binaries / "TestRig", "--replay", saved, status=-signal.SIGILL)
+        assert f"the app trapped, at event {cause['n']}," in report
+    else:
+        assert "stopped with status 3" in run(binaries / "TestRig", "--replay", saved)
+
+
+def test_a_recording_that_nothing_reads_never_holds_up_the_loop(start, pty, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    stalled = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    app = start("counter", flags=["--record", tmp_path / "pipe"])
+    pty.peer.exchange(b"inc\n" * 100_000, lambda got: got.endswith(b"count 100000\n"))
+    stop(app)
+    assert "the end of the recording is missing" in app.log()
+    os.close(stalled)
+
+
+def test_an_app_that_is_not_codable_is_told_what_to_add(binaries, tmp_path):
+    assert "add ': Codable'" in run(binaries / "levels", "--record", tmp_path / "r.jsonl", status=1)
+    assert not (tmp_path / "r.jsonl").exists()
+
+
+def test_recording_plain_events_allocates_nothing_on_the_loop(start, pty, run_folder, allocations):
+    start("counter", flags=["--flight-recorder"], environment=allocations.environment)
+    assert pty.peer.ask("blink 1") == "ok"
+
+    def after(ticks):
+        until(lambda: (run_folder / "counter/flight.jsonl").read_text().count('"Ticker"') > ticks, f"{ticks} ticks")
+        return allocations.on_the_loop()
+
+    warm = after(50)
+    assert warm > 0, "the counter is not counting"
+    assert after(1000) == warm

@@ -1,0 +1,196 @@
+import SprocketJSON
+import SprocketLinux
+import SprocketRecording
+import SprocketTesting
+import Testing
+
+private struct Meter: App {
+  struct Frame: Codable, Equatable {
+    var presses = 0
+    var lastPress: Instant?
+    var ratio = Double.infinity
+    var lines: [[UInt8]] = []
+    var before: Int?
+    var port = Serial.Model()
+  }
+
+  enum Event: Codable {
+    case button(Button.Event)
+    case port(Serial.Event)
+  }
+
+  struct Settings: Decodable {
+    var step = 1
+    var limits: [String: Double] = [:]
+  }
+
+  var settings = Settings()
+  var seed = Frame()
+  var wrongAt: Int?
+  var hides: Disclosure = .full
+
+  func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
+    switch event {
+    case .button(.pressed):
+      frame.presses += frame.presses == wrongAt ? 100 : settings.step
+      (frame.lastPress, frame.ratio) = (context.occurred, settings.limits["top"] ?? 1 / 3)
+      frame.before = context.history(of: Frame.self).dropFirst(2).first?.presses
+      frame.port.send("pressed\n")
+    case .port(.received("clear")): (frame.lines, frame.lastPress) = ([], nil)
+    case .port(.received(let line)) where hides == .full: frame.lines.append(line)
+    case .port(.received("1234")): frame.presses = 50
+    default: break
+    }
+  }
+
+  var wiring: some Wiring<Frame, Event> {
+    History(depth: 3)
+    Wire(Button("button"), event: Event.button)
+    Wire(Output("lamp"), model: { !$0.presses.isMultiple(of: 2) })
+    switch hides {
+    case .full: Wire(Serial("port", framing: .lines), model: \.port, event: Event.port)
+    case .redacted: Wire(Serial("port", framing: .lines), model: \.port, event: Event.port).redacted()
+    case .nothing: Wire(Serial("port", framing: .lines), model: \.port, event: Event.port).unrecorded()
+    }
+  }
+}
+
+private let script = """
+  1s press button
+  2s send port "\\x00\\xff\\"\\n"
+  3s press button
+  4s send port "clear\\n"
+  5s press button
+  6s press button
+  """
+
+@Suite struct RecordingTests {
+  @Test func aRecordingHoldsEventsChangesPinsAndBytes() throws {
+    let text = try record(Meter(), script: script)
+    let press = try #require(lines("event", in: text).first { $0["wire"]?.string == "button" })
+    #expect(
+      press.description == """
+        {"type":"event","t":1000000000,"n":2,"occurred":1000000000,"wire":"button","event":{"button":{"name":"pressed"}},\
+        "changes":[[["presses"],1],[["lastPress"],{"nanoseconds":1000000000}],[["ratio"],0.3333333333333333]]}
+        """)
+    let lamp = try lines("pin", in: text).filter { $0["pin"]?.string == "lamp" }
+    #expect(lamp.map { $0["on"]?.bool } == [true, false, true, false])
+    #expect(try lines("port", in: text).compactMap { $0["received"]?.bytes }.first == [0, 255, 34, 10])
+    #expect(try lines("port", in: text).compactMap { $0["sent"]?.string } == Array(repeating: "pressed\n", count: 4))
+    #expect(replay(text, through: Meter()).hasPrefix("11 events replayed, and no frame differs"))
+  }
+
+  @Test func aChangedReducerIsCaughtAtTheFirstEventThatDiffers() throws {
+    #expect(
+      replay(try record(Meter(), script: script), through: Meter(wrongAt: 2)).split(separator: "\n").suffix(2) == [
+        #"r:23: the frame differs after event 8, at 5.000000s, from 'button': {"button":{"name":"pressed"}}"#,
+        "  presses: recorded 3, now 102",
+      ])
+  }
+
+  @Test func aReplayUsesTheSettingsThatWereRecorded() throws {
+    let board = """
+      format = 1
+      pins = { button = { pin = "virtual" }, lamp = { pin = "virtual" } }
+      ports.port.device = "/dev/x"
+      app = { step = 3, limits = { top = -inf, "a \\" b" = 2.5 } }
+      """
+    let frame = TestBench.replay(Meter(), .text(try record(Meter(), board: board, script: script)))
+    #expect(frame?.presses == 12)
+    #expect(frame?.ratio == -.infinity)
+  }
+
+  @Test func aFileCutAtAnyByteReplaysUpToTheCutAndSaysSo() throws {
+    let text = try record(Meter(), script: script)
+    let headerLength = try #require(text.utf8.firstIndex(of: 0x0A)).utf16Offset(in: text)
+    for length in stride(from: headerLength + 1, to: text.utf8.count, by: 29) {
+      let cut = String(decoding: text.utf8.prefix(length), as: UTF8.self)
+      let report = replay(cut, through: Meter())
+      #expect(report.contains("no frame differs"), "\(report)")
+      let isWhole = (try? JSON(parsing: Array(cut.split(separator: "\n").last!.utf8))) != nil
+      #expect(report.contains("cut off in line") == !isWhole)
+    }
+  }
+
+  @Test func lineEndingsAndLinesOfALaterReleaseAreReadPastButDamageIsNot() throws {
+    var all = try record(Meter(), script: script).split(separator: "\n")
+    all.insert(#"{"type":"later"}"#, at: 4)
+    #expect(replay("\u{FEFF}" + all.joined(separator: "\r\n\r\n"), through: Meter()).hasPrefix("11 events"))
+    all[6] = all[6].dropLast(9)
+    #expect(replay(all.joined(separator: "\n"), through: Meter()).hasPrefix("r:7: this line is damaged"))
+    #expect(replay(#"{"type":"header","format":2}"#, through: Meter()).contains("it has format 2"))
+  }
+
+  @Test(arguments: ["/no/such/file.jsonl", "Package.swift", "/dev/null"]) func anUnreadableFileFailsATest(path: String)
+  {
+    withKnownIssue {
+      TestBench.replay(Meter(), .file(path))
+    } matching: {
+      $0.comments.description.contains(path)
+    }
+  }
+
+  @Test func aRecordingWithNothingToCheckFailsATest() throws {
+    let start = try record(Meter(), script: script).split(separator: "\n").prefix(2).joined(separator: "\n")
+    withKnownIssue { TestBench.replay(Meter(), .text(start)) }
+  }
+
+  @Test(arguments: [Disclosure.redacted, .nothing]) func aHiddenWireLeavesNoTraceButStillReplays(hides: Disclosure)
+    throws
+  {
+    let secrets = "1s send port \"1234\\n\"\n2s press button\n3s send port \"9876\\n\"\n4s press button"
+    let text = try record(Meter(hides: hides), script: secrets)
+    #expect(!text.contains("1234") && !text.contains("9876") && !text.contains("pressed\\n"))
+    #expect(try lines("port", in: text).isEmpty == (hides == .nothing))
+    #expect(try lines("event", in: text).count { $0["wire"]?.string == "port" } == (hides == .nothing ? 1 : 3))
+    #expect(TestBench.replay(Meter(hides: hides), .text(text))?.presses == 52)
+  }
+
+  @Test func aWriterThatFallsBehindSaysWhatItMissedAndResumesFromASnapshot() throws {
+    let text = try record(Meter(), missesNothing: false) { simulation, sink in
+      let stall = Semaphore()
+      sink.stall.withLock { $0 = stall }
+      for _ in 0..<40_000 { try simulation.loop.inject(Meter.Event.button(.pressed)) }
+      sink.stall.withLock { $0 = nil }
+      stall.signal()
+      while !sink.text.contains(#""type":"gap""#) { try simulation.run(until: simulation.now + ms(100)) }
+      for _ in 0..<5 { try simulation.loop.inject(Meter.Event.button(.pressed)) }
+    }
+    let missed = try lines("gap", in: text).reduce(0) { $0 + ($1["missedEvents"]?.integer ?? 0) }
+    #expect(missed > 0)
+    // One more for the port's first status.
+    #expect(try missed + lines("event", in: text).count == 40_006)
+    #expect(replay(text, through: Meter()).contains("\(missed) events are missing"))
+    #expect(TestBench.replay(Meter(), .text(text))?.presses == 40_005)
+  }
+
+  @Test func anAppThatIsNotCodableIsToldWhatToAdd() {
+    struct Plain: App {
+      let seed = 0
+      func reduce(_ frame: inout Int, _ event: Edge, _ context: Context) {}
+      var wiring: some Wiring<Int, Edge> { WireGroup {} }
+    }
+    let advice = "a recording needs a frame and an event that are Codable; add ': Codable' to the declaration of Edge"
+    #expect(throws: Fault(.other, advice)) { try record(Plain(), script: "") }
+  }
+
+  @Test func changesTurnAnyValueIntoAnyOther() throws {
+    func value(_ random: inout Seeded, depth: Int) -> JSON {
+      switch random.int(0...(depth == 0 ? 1 : 5)) {
+      case 0: .null
+      case 1: JSON(random.int(0...2))
+      case 2: .array((0..<random.int(0...3)).map { _ in value(&random, depth: depth - 1) })
+      default:
+        .object(["a", "b", "c"].dropFirst(random.int(0...3)).map { .init($0, value(&random, depth: depth - 1)) })
+      }
+    }
+    for seed in 0..<1000 {
+      var random = Seeded(seed)
+      var (old, new) = (value(&random, depth: 3), value(&random, depth: 3))
+      for change in old.changes(to: new) { try old.apply(#require(JSON.Change(change.json))) }
+      #expect(old.changes(to: new) == [] && old.leaves.count == new.leaves.count, "seed \(seed)")
+      new = .bool(true)
+      #expect(old.changes(to: new).count == 1)
+    }
+  }
+}
