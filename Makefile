@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-debian13 lab races fuzz lint install boards format clean
+.PHONY: demo test test-page test-debian13 lab budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -36,9 +36,28 @@ test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a packa
 	$(PYTEST) Tests/Cross
 
 lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
-	@scripts/install-packages build test debian13 lab
+	@scripts/install-packages build test bench debian13 lab
 	$(RELEASE)
 	scripts/lab/run
+
+budgets: ## Check the counts of instructions, allocations and system calls.
+	@scripts/install-packages build test bench
+	$(RELEASE)
+	$(PYTEST) Tests/Budgets
+
+bench: ## Measure Sprocket beside C, libuv and Python, and print one table.
+	@scripts/install-packages build bench
+	$(RELEASE)
+	/usr/bin/python3 -B Sources/Benchmarks/Harness/bench.py
+
+bench-lab: ## Measure edges against C, on an emulated machine.
+	@scripts/install-packages build test bench debian13 lab
+	LAB_SUITES=trixie scripts/lab/run -s Tests/Lab/measure_edges.py
+
+soak: ## Check for leaks over 100 million events, with unplugs and timers.
+	@scripts/install-packages build bench
+	$(RELEASE)
+	/usr/bin/python3 -B Sources/Benchmarks/Harness/soak.py
 
 races: ## Run the tests that use threads under Thread Sanitizer.
 	@scripts/install-packages build
@@ -49,7 +68,7 @@ fuzz: ## Run libFuzzer, for FUZZ_SECONDS (20) on each target.
 	scripts/fuzz
 
 lint: ## Run the linters and the type checks.
-	@scripts/install-packages build lint
+	@scripts/install-packages build bench lint
 	scripts/lint
 
 install: ## Install the `sprocket` tool under PREFIX, with the sources that `sprocket new` depends on.

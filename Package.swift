@@ -60,6 +60,7 @@ let package = Package(
     .executableTarget(name: "Counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
     .executableTarget(name: "Levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
     .executableTarget(name: "Marquee", dependencies: above("Sprocket"), path: "Sources/Examples/Marquee"),
+    .executableTarget(name: "workloads", dependencies: above("Sprocket"), path: "Sources/Benchmarks/Workloads"),
 
     .testTarget(
       name: "SprocketTests",

@@ -1,6 +1,6 @@
-"""Lets the process tests and the lab tests import the helpers in Support."""
+"""Lets the tests import the helpers in Support, and the benchmarks' harness."""
 
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent / "Support"))
+sys.path[:0] = [str(Path(__file__).parent / folder) for folder in ["Support", "../Sources/Benchmarks/Harness"]]

@@ -3,7 +3,9 @@ import SprocketCore
 extension StringProtocol {
   /// The text without what people vary freely: letter case, spaces, hyphens and underscores.
   package var folded: String {
-    lowercased().filter { !$0.isWhitespace && $0 != "-" && $0 != "_" }
+    // Most names are already so, and a walk by characters is slow enough to show in the time that a start takes.
+    guard !utf8.allSatisfy({ $0 >= UInt8(ascii: "a") && $0 <= UInt8(ascii: "z") }) else { return String(self) }
+    return lowercased().filter { !$0.isWhitespace && $0 != "-" && $0 != "_" }
   }
 
   /// The candidate that this is most likely a slip for, if any is near enough.

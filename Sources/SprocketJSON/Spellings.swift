@@ -21,7 +21,7 @@ extension Duration {
 
 extension JSON {
   /// NaN and the infinities are the strings "nan", "inf" and "-inf".
-  init(floating value: some BinaryFloatingPoint & LosslessStringConvertible) {
+  package init(floating value: some BinaryFloatingPoint & LosslessStringConvertible) {
     self = value.isFinite ? .number(value.description) : .string(value.isNaN ? "nan" : value.description)
   }
 

@@ -31,7 +31,7 @@ public struct RecordingSource: ExpressibleByStringInterpolation, Sendable {
 extension TestBench {
   /// Folds a recording through the app's reducer, with the settings that it was made with.
   ///
-  /// The test fails at the first frame that differs, and if the recording cannot be read or has no event.
+  /// The test fails at the first frame that differs, and if the recording cannot be read or has no event to check.
   /// - Returns: The last frame, if the replay got that far.
   @discardableResult public static func replay<A: App<Frame, Event>>(
     _ app: A, _ recording: RecordingSource, file: StaticString = #filePath, line: UInt = #line
@@ -43,7 +43,12 @@ extension TestBench {
       let program = Program(app)
       var replay = try Replay(
         reader, through: program, poller: SimulatedPoller(), log: Log(threshold: .error) { _, _ in })
-      guard try replay.run().reduced > 0 else { throw Fault(.other, "\(reader.name): it has no event to replay") }
+      let tally = try replay.run()
+      // Getting through the event that once crashed the reducer is a check too.
+      let hasSurvivedCrash = if case .signal = tally.ending { tally.reduced > 0 } else { false }
+      guard tally.checked > 0 || hasSurvivedCrash else {
+        throw Fault(.other, "\(reader.name): it has no event to check")
+      }
       return program.currentFrame as? Frame
     } catch {
       reportFailure("\(error)", file: file, line: line)

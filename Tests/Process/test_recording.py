@@ -24,6 +24,7 @@ def stop(app):
 
 def test_noise_replays_clean_and_a_changed_reducer_is_caught(binaries, start, pty, tmp_path):
     recording = tmp_path / "run.jsonl"
+    recording.touch(0o644)
     app = start("counter", flags=["--record", recording])
     noise = random.Random(1).randbytes(200_000) + b"x" * 9000 + b"\n"
     pty.peer.exchange(noise + b"blink 1\ninc\ninc\ndec\ninc\ninc\ndec\n", lambda got: got.endswith(b"3\ncount 2\n"))

@@ -13,6 +13,8 @@ cc -fsyntax-only -Wall -Wextra -Werror -ICShims/CGPIO/include CShims/CGPIO/*.c
 mkdir -p "$out/lib"
 cp "$build"/release/{counter,sprocket,TestRig} "$out"
 cp "$build"/debug/SprocketPackageTests.xctest "$out/tests"
+make -s -f Sources/Benchmarks/Makefile OUT="$out" "$out"/{epoll,libuv,client}
+cp Sources/Benchmarks/Baselines/counter.py "$out"
 cc -shared -fPIC -o "$out/count_allocations.so" Tests/Support/count_allocations.c
 # Only the test bundle needs the toolchain's runtime libraries.
 ldd "$out/tests" 2>/dev/null | awk '$3 ~ /swift/ { print $3 }' | xargs cp -t "$out/lib"

@@ -6,6 +6,8 @@ source "$(dirname "$0")/common.sh"
 
 suite="${1:?usage: root.sh bookworm|trixie}"
 packages=systemd,udev,dbus,kmod,mount,procps,gpiod,libmicrohttpd12,libstdc++6,tzdata,strace
+# For the benchmarks' baselines.
+packages+=,libuv1,python3-libgpiod,python3-serial
 
 build() {
   # shellcheck disable=SC2016 # apt expands this, not the shell

@@ -17,13 +17,14 @@ final class Diagnosis {
 
   private var isInVirtualTime: Bool { if case .script = options.mode { true } else { false } }
 
-  /// Refuses a `--record` that cannot work, before any pin has been touched.
+  /// Does what may be slow or may fail, before any pin has been touched.
   init(of app: PreparedApp, _ options: Options, log: Log) throws {
     self.options = options
     self.log = log
     header = Header(
       app: ThisProcess.name, appVersion: app.identity.version, swiftType: String(reflecting: app.identity.type),
       isSimulated: options.mode != .run, settings: app.settings)
+    if options.usesFlightRecorder { warning("the flight recorder is off") { try prepareFlightRecorder(app.program) } }
     guard let path = options.recording else { return }
     _ = try Coder.pair(for: app.program)
     sinks.append(try FileSink(path: path))
@@ -39,11 +40,8 @@ final class Diagnosis {
       folder?.leave()
     }
     do {
-      // An app must run without these, if need be.
+      // An app must run without it, if need be.
       if !isInVirtualTime { warning("there is no socket for 'sprocket status'") { try serve(loop, board, simulated) } }
-      if options.usesFlightRecorder {
-        warning("the flight recorder is off") { try prepareFlightRecorder(loop.program) }
-      }
       for sink in sinks { try startRecorder(loop, board).writer.add(sink) }
       let status = try body()
       end(.exit(status: Int(status)), at: loop.now)
@@ -73,17 +71,22 @@ final class Diagnosis {
   }
 
   private func serve(_ loop: Loop, _ board: Board, _ simulated: SimulatedBoard?) throws {
-    let folder = try RunFolder()
-    self.folder = folder
+    let folder = try ownFolder()
     let inspector = Inspector(
       of: loop, board, simulated: simulated, header: header, allowsControl: options.allowsControl, diagnosis: self)
     try loop.startHelper(inspector)
     server = try InspectionServer(in: folder.path, mailbox: inspector.mailbox)
   }
 
+  private func ownFolder() throws -> RunFolder {
+    let folder = try folder ?? RunFolder()
+    self.folder = folder
+    return folder
+  }
+
   private func prepareFlightRecorder(_ program: Program) throws {
     _ = try Coder.pair(for: program)
-    guard let folder else { throw Fault(.other, "it has no folder in memory") }
+    let folder = try ownFolder()
     Self.saveFlightRecording(leftIn: folder.path, log: log)
     let sink = FlightSink(in: folder.path)
     flight = sink

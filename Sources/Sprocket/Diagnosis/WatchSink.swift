@@ -19,17 +19,18 @@ final class WatchSink: RecordingSink {
 
   func open(with lines: [UInt8]) throws {
     state.withLock { $0.isOpen = true }
-    try append(lines)
+    _ = try append(lines)
   }
 
-  func append(_ lines: [UInt8]) throws {
-    let isClosed = state.withLock { state in
+  func append(_ lines: [UInt8]) throws -> Bool {
+    let (isOpen, isClosed) = state.withLock { state in
       if state.queued.count > Self.capacity { state.isOpen = false }
       if state.isOpen { state.queued += lines }
-      return state.isClosed
+      return (state.isOpen, state.isClosed)
     }
     guard !isClosed else { throw CancellationError() }
     bell.signal()
+    return isOpen
   }
 
   /// Sends the lines until the client or the app has gone.

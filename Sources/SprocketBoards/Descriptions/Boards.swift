@@ -15,6 +15,14 @@ package enum Boards {
     return try? BoardDescription(name: name, source: SourceFile(path: "boards/\(name).toml", text: contents))
   }
 
+  /// The names of the boards whose text has one of these strings in quotes. It spares a start from reading them all.
+  static func mentioning(_ strings: [String]) -> [String] {
+    names.filter { name in
+      let parts = compiledBoards[name]?.utf8.split(separator: UInt8(ascii: "\"")) ?? []
+      return parts.contains { part in strings.contains { $0.utf8.elementsEqual(part) } }
+    }
+  }
+
   /// Whether some text is meant as the path of a description, and not as a name.
   package static func isPath(_ text: String) -> Bool { text.contains("/") || text.lowercased().hasSuffix(".toml") }
 

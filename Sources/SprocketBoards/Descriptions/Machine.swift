@@ -22,7 +22,9 @@ package struct Machine: Sendable {
       compatible: (bytes ?? []).split(separator: 0).map { String(decoding: $0, as: UTF8.self) }, isLive: isLive)
   }
 
-  package var board: BoardDescription? { compatible.isEmpty ? nil : Boards.all.first(where: matches) }
+  package var board: BoardDescription? {
+    compatible.isEmpty ? nil : Boards.mentioning(compatible).lazy.compactMap(Boards.named).first(where: matches)
+  }
 
   package func matches(_ board: BoardDescription) -> Bool { board.compatible.contains(where: compatible.contains) }
 

@@ -1,13 +1,13 @@
 import SprocketCore
 import SprocketJSON
 
-/// An `[app]` table as JSON, which is how a recording holds it. TOML's `nan` and `inf` are `{"float":"nan"}` there.
+/// An `[app]` table as JSON, which is how a recording holds it.
 package enum RecordedSettings {
   static func json(of value: TOMLValue) -> JSON {
     switch value.content {
     case .string(let text): .string(text)
     case .integer(let number): JSON(number)
-    case .float(let number): number.isFinite ? .number("\(number)") : JSON(["float": .string("\(number)")])
+    case .float(let number): JSON(floating: number)
     case .boolean(let flag): .bool(flag)
     case .array(let elements): .array(elements.map(json))
     case .table(let members): .object(members.map { JSON.Member($0.key, json(of: $0)) })
@@ -26,9 +26,6 @@ package enum RecordedSettings {
   }
 
   private static func toml(_ json: JSON) -> String {
-    if json.members?.count == 1, let text = json["float"]?.string, ["nan", "inf", "-inf"].contains(text) {
-      return text
-    }
     if let members = json.members {
       return "{" + members.map { "\(JSON.string($0.name)) = \(toml($0.value))" }.joined(separator: ", ") + "}"
     }

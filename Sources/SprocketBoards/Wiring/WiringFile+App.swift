@@ -14,7 +14,7 @@ extension WiringFile {
 
     for pin in pins {
       guard let kind = kinds[pin.spec.name.lowercased()] else { continue }
-      let role = "the app uses \(pin.spec.name.quoted) as an \(kind)"
+      var role: String { "the app uses \(pin.spec.name.quoted) as an \(kind)" }
       for entry in kind == .input ? pin.outputKeys : pin.inputKeys {
         report.warning(at: entry.keyPlace, "\(entry.key.quoted) does nothing, because \(role)", fix: "remove it")
       }

@@ -33,7 +33,9 @@ final class Timeline: Sendable {
 
   private init(file: File, reader: RecordingReader) throws {
     nonisolated(unsafe) var reader = reader
-    guard let first = try reader.next(), case .snapshot = first else { throw reader.fault("a snapshot should be here") }
+    var first = try reader.next()
+    if case .gap = first { first = try reader.next() }
+    guard let first, case .snapshot = first else { throw reader.fault("a snapshot should be here") }
     self.file = file
     header = reader.header
     start = first.time

@@ -26,10 +26,15 @@ public struct Context {
   }
 
   /// The frames before the current one, newest first. The wiring must have a ``History`` of them.
-  public func history<Frame>(of _: Frame.Type) -> PastFrames<Frame> {
-    for (scope, frames) in outlet.histories where scope === outlet.scope {
-      if let frames = frames as? FrameRing<Frame> { return PastFrames(ring: frames) }
+  @inlinable public func history<Frame>(of type: Frame.Type) -> PastFrames<Frame> {
+    PastFrames(ring: ring(of: type))
+  }
+
+  @usableFromInline func ring(of type: Any.Type) -> FrameRing {
+    guard let ring = outlet.histories.first(where: { $0.scope == outlet.scope && $0.type.type == type }) else {
+      preconditionFailure("there is no history of \(type); add History(depth:) to the wiring")
     }
-    preconditionFailure("there is no history of \(Frame.self); add History(depth:) to the wiring")
+    ring.wasRead = true
+    return ring
   }
 }

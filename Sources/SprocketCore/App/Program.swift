@@ -14,18 +14,32 @@
   ) -> Void
 
   @inlinable package init<A: App>(_ app: A) {
-    self.init(seed: app.seed, wiring: app.wiring) { app.reduce(&$0, $1, $2) }
+    self.init(seed: app.seed, wiring: app.wiring, erased: Self.reducer(of: app))
   }
 
   @inlinable @inline(__always) package init<Frame: Sendable, Event: Sendable>(
     seed: Frame, wiring: some Wiring<Frame, Event>, reduce: @escaping (inout Frame, Event, Context) -> Void
   ) {
+    self.init(seed: seed, wiring: wiring, erased: Self.erase(reduce))
+  }
+
+  @inlinable init<Frame: Sendable, Event: Sendable>(
+    seed: Frame, wiring: some Wiring<Frame, Event>, erased: @escaping Reduce
+  ) {
     frame = ErasedValue(seed)
     eventType = ErasedType(Event.self)
     let group = wiring.wires
     wires = group.blueprints
-    self.reduce = Self.erase(reduce)
-    if !group.reducers.isEmpty { self.reduce = Self.sequence(group.reducers + [self.reduce]) }
+    reduce = Self.sequence(group.reducers, erased)
+  }
+
+  /// Not by way of `erase`, which would put a second call between the loop and the reducer.
+  @inlinable static func reducer<C: Component>(of component: C) -> Reduce {
+    { frame, event, now, occurred, outlet in
+      component.reduce(
+        &frame.assumingMemoryBound(to: C.Frame.self).pointee, event.assumingMemoryBound(to: C.Event.self).pointee,
+        Context(now: now, occurred: occurred, outlet: outlet))
+    }
   }
 
   @inlinable @inline(__always)
@@ -37,16 +51,21 @@
     }
   }
 
-  @usableFromInline static func sequence(_ reducers: [Reduce]) -> Reduce {
-    // In a struct, because a closure that is taken out of an array can allocate.
-    let steps = reducers.map(Step.init)
+  @usableFromInline static func sequence(_ first: [Step], _ last: @escaping Reduce) -> Reduce {
+    guard !first.isEmpty else { return last }
+    let steps = first + [Step(last)]
     return { frame, event, now, occurred, outlet in
       for step in steps { step.reduce(frame, event, now, occurred, outlet) }
     }
   }
 
-  private struct Step {
+  /// A closure that is kept in an array as it is gets wrapped on its way in and again on its way out.
+  @usableFromInline struct Step {
     let reduce: Reduce
+
+    @usableFromInline init(_ reduce: @escaping Reduce) {
+      self.reduce = reduce
+    }
   }
 
   /// Every pin and port that the wires will ask for.

@@ -2,20 +2,24 @@
 @usableFromInline package final class ReducerOutlet {
   let log: Log
   /// The innermost scope whose reducer is running, or nil for the app's own.
-  var scope: ScopeID?
+  @exclusivity(unchecked) var scope: ObjectIdentifier?
   /// What the current event has emitted.
   @exclusivity(unchecked) var activities: [Activity] = []
-  var histories: [(scope: ScopeID?, frames: AnyObject)] = []
+  @exclusivity(unchecked) var histories: [FrameRing] = []
 
   init(log: Log) {
     self.log = log
+  }
+
+  func forgetActivities() {
+    if !activities.isEmpty { activities.removeAll(keepingCapacity: true) }
   }
 }
 
 /// A one-off output of a reducer.
 package struct Activity {
   package let value: any Sendable
-  let scope: ScopeID?
+  let scope: ObjectIdentifier?
   package let origin: Origin
 }
 

@@ -1,58 +1,68 @@
-/// The way from a parent's frame to a child's, both erased.
-protocol Lens {
-  /// Gives `body` the child's frame, which it must not change.
-  func read<Result>(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Result) throws
-    -> Result
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows
-}
+/// The way from a frame to a part of it, both erased. Its closures are specialised in the app's module.
+@usableFromInline struct Lens {
+  @usableFromInline typealias Access = (
+    _ whole: UnsafeMutableRawPointer, _ body: (_ part: UnsafeMutableRawPointer) throws -> Void
+  ) throws -> Void
 
-struct FieldLens<Parent, Child>: Lens {
-  private let field: Field<Parent, Child>
+  /// Where the part lies, if it is stored in the frame itself. Then neither closure is needed.
+  let offset: Int?
+  /// Lends the part to a body that does not change it.
+  let read: Access
+  let modify: Access
 
-  init(_ path: WritableKeyPath<Parent, Child>) {
-    field = Field(path)
+  @usableFromInline init(offset: Int?, read: @escaping Access, modify: @escaping Access) {
+    self.offset = offset
+    self.read = read
+    self.modify = modify
   }
 
-  func read<Result>(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Result) throws
-    -> Result
-  {
-    try field.read(in: parent) { child in
-      try withUnsafePointer(to: child) { try body(UnsafeMutableRawPointer(mutating: $0)) }
-    }
-  }
-
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows {
-    try field.modify(in: parent) { child in try withUnsafeMutablePointer(to: &child) { try body($0) } }
-  }
-}
-
-struct ElementLens<Parent, Child>: Lens {
-  private let field: Field<Parent, [Child]>
-  private let index: Int
-
-  init(_ path: WritableKeyPath<Parent, [Child]>, index: Int) {
-    field = Field(path)
-    self.index = index
-  }
-
-  func read<Result>(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Result) throws
-    -> Result
-  {
-    try field.read(in: parent) { children in
-      try children.withUnsafeBufferPointer { children in
-        // Skipping the child would leave its outputs as they were, with nothing in charge of them.
-        guard index < children.count, let first = children.baseAddress else {
-          throw Fault(
-            .other, "the frame has \(children.count) of \(Child.self), but a Scope is wired to number \(index)")
+  /// Following a key path costs hundreds of instructions and copies the value, which an offset avoids.
+  @inlinable init<Whole, Part>(_ path: WritableKeyPath<Whole, Part>) {
+    self.init(
+      offset: MemoryLayout<Whole>.offset(of: path),
+      read: { whole, body in
+        try withUnsafePointer(to: whole.assumingMemoryBound(to: Whole.self).pointee[keyPath: path]) {
+          try body(UnsafeMutableRawPointer(mutating: $0))
         }
-        return try body(UnsafeMutableRawPointer(mutating: first + index))
-      }
-    }
+      },
+      modify: { whole, body in
+        try withUnsafeMutablePointer(to: &whole.assumingMemoryBound(to: Whole.self).pointee[keyPath: path]) {
+          try body($0)
+        }
+      })
   }
 
-  func modify(_ parent: UnsafeMutableRawPointer, _ body: (UnsafeMutableRawPointer) throws -> Void) rethrows {
-    try field.modify(in: parent) { children in
-      if index < children.count { try withUnsafeMutablePointer(to: &children[index]) { try body($0) } }
-    }
+  /// From an array to one of its elements.
+  @inlinable init<Element>(element index: Int, of _: Element.Type) {
+    self.init(
+      offset: nil,
+      read: { array, body in
+        try lend(&array.assumingMemoryBound(to: [Element].self).pointee) { array in
+          try array.withUnsafeBufferPointer { elements in
+            // Skipping it would leave its outputs as they were, with nothing in charge of them.
+            guard elements.indices.contains(index), let first = elements.baseAddress else {
+              throw Self.missing(index, among: elements.count, of: Element.self)
+            }
+            try body(UnsafeMutableRawPointer(mutating: first + index))
+          }
+        }
+      },
+      modify: { array, body in
+        let array = array.assumingMemoryBound(to: [Element].self)
+        if array.pointee.indices.contains(index) {
+          try withUnsafeMutablePointer(to: &array.pointee[index]) { try body($0) }
+        }
+      })
   }
+
+  @usableFromInline static func missing(_ index: Int, among count: Int, of type: Any.Type) -> Fault {
+    Fault(.other, "the frame has \(count) of \(type), but a wire or a Scope is joined to number \(index)")
+  }
+}
+
+/// Passes a value that lies behind a pointer without copying it. Only as `inout` can the compiler know that nothing
+/// changes it during the call.
+@inlinable @inline(never)
+func lend<Value, Result>(_ value: inout Value, to body: (Value) throws -> Result) rethrows -> Result {
+  try body(value)
 }

@@ -6,12 +6,12 @@
 ///
 /// For each event, the scopes' reducers run in the order they are listed, and then the parent's own.
 public struct Scope<Frame, Event>: Wiring {
-  private let group: WireGroup<Frame, Event>
+  @usableFromInline let group: WireGroup<Frame, Event>
 
   public var wires: WireGroup<Frame, Event> { return group }
 
   /// Combines a component that has the same frame and event as its parent.
-  public init(_ component: some Component<Frame, Event>) {
+  @inlinable public init(_ component: some Component<Frame, Event>) {
     self.init(component, frame: \.self, event: { $0 }, matching: { $0 })
   }
 
@@ -22,11 +22,11 @@ public struct Scope<Frame, Event>: Wiring {
   ///   - event: The parent's case for its events.
   ///   - prefix: What goes before the names of its pins, ports and feedbacks.
   ///   - extract: The child's event in one of the parent's, if there is one.
-  public init<Child: Component>(
+  @inlinable public init<Child: Component>(
     _ child: Child, frame: WritableKeyPath<Frame, Child.Frame>, event: @escaping (Child.Event) -> Event,
     prefix: String = "", matching extract: @escaping (Event) -> Child.Event?
   ) {
-    group = Lift(lens: FieldLens(frame), embed: event, extract: extract).apply(to: child, prefix: prefix)
+    group = Lift.apply(to: child, through: [Lens(frame)], prefix: prefix, embed: event, extract: extract)
   }
 
   /// Lifts a child for each of the first `count` elements of an array, which must always have that many.
@@ -37,16 +37,15 @@ public struct Scope<Frame, Event>: Wiring {
   ///   - event: The parent's case for their events, with the index.
   ///   - prefix: What goes before the names of the pins, ports and feedbacks at an index.
   ///   - extract: The index and the child's event in one of the parent's, if there is one.
-  public init<Child: Component>(
+  @inlinable public init<Child: Component>(
     count: Int, of child: (Int) -> Child, frames: WritableKeyPath<Frame, [Child.Frame]>,
     event: @escaping (Int, Child.Event) -> Event, prefix: (Int) -> String,
     matching extract: @escaping (Event) -> (Int, Child.Event)?
   ) {
-    let groups = (0..<max(count, 0)).map { index in
-      Lift<Frame, Event, Child.Frame, Child.Event>(
-        lens: ElementLens(frames, index: index), embed: { event(index, $0) },
-        extract: { extract($0).flatMap { $0 == index ? $1 : nil } }
-      ).apply(to: child(index), prefix: prefix(index))
+    let groups: [WireGroup<Frame, Event>] = (0..<max(count, 0)).map { index in
+      Lift.apply(
+        to: child(index), through: [Lens(element: index, of: Child.Frame.self), Lens(frames)], prefix: prefix(index),
+        embed: { event(index, $0) }, extract: { extract($0).flatMap { $0 == index ? $1 : nil } })
     }
     group = WireGroup(joining: groups)
   }

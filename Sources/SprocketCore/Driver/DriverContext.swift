@@ -2,7 +2,7 @@
 ///
 /// Deadlines and lanes are named by small numbers that the driver chooses, counting from 0.
 public struct DriverContext {
-  let wire: WireState
+  @usableFromInline let wire: WireState
 
   /// The loop's time, which never goes back.
   public var now: Instant { wire.loop.now }
@@ -22,19 +22,19 @@ public struct DriverContext {
 
   /// Takes back this driver's events that are queued but not yet reduced.
   public func withdrawEvents() {
-    wire.loop.ring.withdraw(wire.source)
-    for source in wire.lanes { wire.loop.ring.withdraw(source) }
+    wire.ownLane.pointee.generation &+= 1
+    for lane in wire.lanes.indices { withdrawEvents(inLane: lane) }
   }
 
   /// Puts the event that `nextEvent` is about to return in a lane, so that it can be withdrawn without the others.
   public func putNextEvent(inLane lane: Int) {
-    while wire.lanes.count <= lane { wire.lanes.append(wire.loop.ring.makeSource()) }
-    wire.nextSource = wire.lanes[lane]
+    while wire.lanes.count <= lane { wire.lanes.append(wire.ring.makeLane(wire: wire.index)) }
+    wire.nextLane = wire.lanes[lane]
   }
 
   /// Takes back the queued events of one lane.
   public func withdrawEvents(inLane lane: Int) {
-    if lane < wire.lanes.count { wire.loop.ring.withdraw(wire.lanes[lane]) }
+    if lane < wire.lanes.count { wire.lanes[lane].pointee.generation &+= 1 }
   }
 
   // MARK: Waking
@@ -95,14 +95,32 @@ extension DriverContext {
   /// The activities of the current event that came from the wire's own scope or from one within it.
   package func forEachActivity(_ body: (Activity) throws -> Void) rethrows {
     for activity in wire.loop.outlet.activities
-    where wire.scopes.isEmpty || wire.scopes.contains(where: { $0 === activity.scope }) {
+    where wire.scopes.isEmpty || wire.scopes.contains(where: { ObjectIdentifier($0) == activity.scope }) {
       try body(activity)
     }
   }
 
-  /// Has the loop call `Devices.commit` when every wire has rendered.
+  /// Has the loop clear the model's commands when every wire has rendered, since two may read the same outbox.
+  @usableFromInline func holdCommands() {
+    wire.loop.holdingCommands.push(wire.index)
+    wire.loop.hasChores = true
+  }
+
+  /// Starts the helper whose `commit` runs after the seed has been rendered, and whenever one is requested.
+  package func startCommitter<Helper: Driver<Never, Never> & AnyObject>(
+    _ helper: Helper, commit: @escaping (DriverContext) throws -> Void
+  ) throws {
+    var operations = WireOperations(DriverBox<Helper, Never>.self, event: nil as ((Never) -> Never)?)
+    operations.render = { try commit($1) }
+    let committer = wire.loop.add(WireBlueprint(helper, keeping: Never.self, operations))
+    wire.loop.committer = committer.state.index
+    try wire.loop.start(committer)
+  }
+
+  /// Has the loop commit when every wire has rendered.
   package func requestCommit() {
     wire.loop.needsCommit = true
+    wire.loop.hasChores = true
   }
 
   /// One of a driver's names, with the prefix of any enclosing scope.

@@ -75,7 +75,7 @@ extension Feedback where Event: Sendable {
       }
       return wire.blueprint.makeOperations(stub)
     }
-    (blueprint.name, blueprint.origin) = (name, origin)
+    (blueprint.givenName, blueprint.origin) = (name, origin)
     wire = Wire(blueprint: blueprint)
   }
 }

@@ -3,9 +3,6 @@ package protocol Devices: AnyObject {
   /// Runs before any driver starts, to refuse a run that cannot have all its pins.
   func start(_ context: DriverContext) throws
 
-  /// Finishes a render by switching on the outputs that were held back until the others had gone off.
-  func commit() throws
-
   /// Drives every output to its safe level, and keeps it there.
   func makeSafe() throws
 

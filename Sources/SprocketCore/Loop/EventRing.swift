@@ -1,20 +1,36 @@
 /// The queue of events between the drivers and the reducer.
-struct EventRing: ~Copyable {
-  struct Slot {
-    let wire: Int32
-    /// The wire, or one of its lanes: the unit that can be withdrawn.
-    let source: Int32
-    let generation: UInt64
-    let time: Instant
+@usableFromInline final class EventRing {
+  /// A wire's events, or some of them: the unit that can be withdrawn.
+  @usableFromInline struct Lane {
+    let wire: Int
+    /// Raising it makes every queued event of the lane stale.
+    @usableFromInline var generation: UInt64 = 0
   }
 
-  static var capacity: Int { 256 }
+  @usableFromInline struct Slot {
+    @usableFromInline let lane: UnsafeMutablePointer<Lane>
+    @usableFromInline let generation: UInt64
+    @usableFromInline let time: Instant
 
-  private var slots: RingBuffer<Slot> = RingBuffer(capacity: capacity)
+    @inlinable init(lane: UnsafeMutablePointer<Lane>, time: Instant) {
+      self.lane = lane
+      generation = lane.pointee.generation
+      self.time = time
+    }
+
+    var isCurrent: Bool { generation == lane.pointee.generation }
+  }
+
+  @inlinable static var capacity: Int { 256 }
+
+  @usableFromInline let slots: UnsafeMutablePointer<Slot> = .allocate(capacity: capacity)
   /// The events, at the same indices as their slots.
-  private let events: UnsafeMutableRawPointer
+  let events: UnsafeMutableRawPointer
   private let stride: Int
-  private var generations: [UInt64] = []
+  /// How many events have ever been taken out, and put in.
+  @exclusivity(unchecked) private var head: Int = 0
+  @usableFromInline @exclusivity(unchecked) var tail: Int = 0
+  private var lanes: [UnsafeMutablePointer<Lane>] = []
 
   init(of type: ErasedType) {
     stride = type.stride
@@ -22,34 +38,39 @@ struct EventRing: ~Copyable {
   }
 
   deinit {
+    slots.deallocate()
     events.deallocate()
+    for lane in lanes { lane.deallocate() }
   }
 
-  var count: Int { slots.count }
-  var isFull: Bool { slots.isFull }
-  var oldestTime: Instant? { slots.first?.time }
+  @inlinable static func index(of position: Int) -> Int { position & (capacity &- 1) }
 
-  mutating func makeSource() -> Int32 {
-    generations.append(0)
-    return Int32(generations.count - 1)
-  }
+  var count: Int { tail &- head }
+  var room: Int { Self.capacity &- count }
+  var oldestTime: Instant? { count == 0 ? nil : slots[Self.index(of: head)].time }
 
-  /// Makes every queued event of `source` stale.
-  mutating func withdraw(_ source: Int32) {
-    generations[Int(source)] &+= 1
-  }
-
-  /// Where to write the next event, before `push`.
-  var vacancy: UnsafeMutableRawPointer { events + slots.tailIndex &* stride }
-
-  mutating func push(wire: Int32, source: Int32, time: Instant) {
-    slots.pushAssumingRoom(Slot(wire: wire, source: source, generation: generations[Int(source)], time: time))
+  func makeLane(wire: Int) -> UnsafeMutablePointer<Lane> {
+    let lane = UnsafeMutablePointer<Lane>.allocate(capacity: 1)
+    lane.initialize(to: Lane(wire: wire))
+    lanes.append(lane)
+    return lane
   }
 
   /// Removes the oldest event. The caller destroys it before anything more is pushed.
-  mutating func pop() -> (slot: Slot, event: UnsafeMutableRawPointer, isCurrent: Bool)? {
-    let event = events + slots.headIndex &* stride
-    guard let slot = slots.pop() else { return nil }
-    return (slot, event, slot.generation == generations[Int(slot.source)])
+  @inline(__always) func pop() -> (slot: Slot, event: UnsafeMutableRawPointer)? {
+    guard head != tail else { return nil }
+    let index = Self.index(of: head)
+    head &+= 1
+    return (slots[index], events + index &* stride)
+  }
+}
+
+extension WireState {
+  /// Queues an event of this wire. The caller has made sure of the room.
+  @inlinable @inline(__always) func push<Event>(_ event: consuming Event, into events: UnsafeMutableRawPointer) {
+    let index = EventRing.index(of: ring.tail)
+    ring.tail &+= 1
+    (ring.slots + index).initialize(to: EventRing.Slot(lane: nextLane, time: occurred))
+    (events.assumingMemoryBound(to: Event.self) + index).initialize(to: event)
   }
 }

@@ -2,48 +2,61 @@
 extension Loop {
   /// Empties the ring. Only taking events fills it, so a render can never overflow it.
   func reduceEvents() throws {
-    let (count, first) = (ring.count, ring.oldestTime)
-    while let (slot, event, isCurrent) = ring.pop() {
-      defer { program.eventType.destroy?(event) }
-      if isCurrent { try process(event, from: Int(slot.wire), occurred: slot.time) }
+    guard let first = ring.oldestTime else { return }
+    let count = ring.count
+    if tap == nil, followers.isEmpty {
+      try renderers.withUnsafeBufferPointer(reduceUnwatched)
+    } else {
+      try drainRing { try process($0, from: $1.lane.pointee.wire, occurred: $1.time) }
     }
     now = max(now, poller.now)
-    if let first { statistics.note(batchOf: count, latency: now.nanoseconds &- first.nanoseconds) }
+    statistics.note(batchOf: count, latency: now.nanoseconds &- first.nanoseconds)
   }
 
-  @inline(__always) func process(_ event: UnsafeRawPointer, from wire: Int?, occurred: Instant) throws {
+  @inline(__always) private func drainRing(_ body: (UnsafeRawPointer, EventRing.Slot) throws -> Void) rethrows {
+    while let (slot, event) = ring.pop() {
+      defer { if program.eventType.needsDestroying { program.eventType.destroy(event) } }
+      if slot.isCurrent { try body(event, slot) }
+    }
+  }
+
+  /// `process`, less the steps that have nothing to do when nothing is looking on.
+  @inline(never) private func reduceUnwatched(_ renderers: UnsafeBufferPointer<Unmanaged<RunningWire>>) throws {
+    let frame = program.frame.address
+    // No driver runs between two renders, and no wire follows the activities.
+    isRendering = true
+    try drainRing { event, slot in
+      program.reduce(frame, event, now, slot.time, outlet)
+      for wire in renderers { try wire._withUnsafeGuaranteedRef { try $0.renderAgain() } }
+      if hasChores { try finishRender() }
+    }
+    isRendering = false
+    outlet.forgetActivities()
+  }
+
+  /// Reduces one event, with a recording, feedbacks, histories and observers looking on.
+  func process(_ event: UnsafeRawPointer, from wire: Int?, occurred: Instant) throws {
     tap?.frameWillChange(by: event, from: wire, now: now, occurred: occurred)
     program.reduce(program.frame.address, event, now, occurred, outlet)
-    try finishChange(by: event)
+    try showFrame(after: event)
   }
 
-  @inline(__always) func finishChange(by event: UnsafeRawPointer?) throws {
-    try render()
-    try follow(event)
+  /// Shows the frame to each wire in declared order, and then to those that follow it.
+  func showFrame(after event: UnsafeRawPointer? = nil) throws {
+    isRendering = true
+    for wire in renderers { try wire._withUnsafeGuaranteedRef { try event == nil ? $0.render() : $0.renderAgain() } }
+    isRendering = false
+    if hasChores { try finishRender() }
+    for wire in followers { try wire.observe(event) }
+    outlet.forgetActivities()
     tap?.frameDidChange()
   }
 
-  /// Shows the frame to each wire in declared order.
-  @inline(__always) private func render() throws {
-    let frame = program.frame.address
-    isRendering = true
-    for index in renderers.indices {
-      try renderers[index]._withUnsafeGuaranteedRef { wire in
-        if try wire.operations.render(frame, wire.context) { holdingCommands.push(wire.state.index) }
-      }
-    }
-    isRendering = false
-    // Only now, because two wires may read the same outbox.
-    while let index = holdingCommands.pop() { wires[index].operations.clearCommands(frame) }
-    if needsCommit {
-      needsCommit = false
-      try devices?.commit()
-    }
-  }
-
-  /// Shows the finished frame to feedbacks, histories and observers. An app with none pays for two tests.
-  @inline(__always) private func follow(_ event: UnsafeRawPointer?) throws {
-    for wire in followers { try wire.operations.observe(program.frame.address, event, wire.context) }
-    if !outlet.activities.isEmpty { outlet.activities.removeAll(keepingCapacity: true) }
+  @inline(never) private func finishRender() throws {
+    hasChores = false
+    while let index = holdingCommands.pop() { withWire(index) { $0.clearCommands() } }
+    guard needsCommit else { return }
+    needsCommit = false
+    if let committer { try withWire(committer) { try $0.render() } }
   }
 }

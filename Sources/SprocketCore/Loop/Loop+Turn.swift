@@ -39,7 +39,7 @@ extension Loop {
       if result.token == PollResult.bellToken {
         try answerBell()
       } else if let watch = watches[result.token] {
-        try wake(wires[watch.wire], .descriptor(watch.descriptor, result.readiness))
+        try withWire(watch.wire) { try wake($0, .descriptor(watch.descriptor, result.readiness)) }
       }
     }
     return count > 0
@@ -124,26 +124,24 @@ extension Loop {
 
   private func takeEvents() throws {
     for _ in 0..<ready.count {
-      guard !ring.isFull, let index = ready.pop() else { return }
-      wires[index].state.isReady = false
-      try takeEvents(from: wires[index])
+      guard ring.room > 0, let index = ready.pop() else { return }
+      try withWire(index) { wire in
+        wire.state.isReady = false
+        try takeEvents(from: wire)
+      }
     }
   }
 
   /// - Returns: Whether the wire may have more.
   @discardableResult func takeEvents(from wire: RunningWire) throws -> Bool {
-    let state = wire.state
-    for _ in 0..<Self.quota {
-      guard !ring.isFull else { break }
-      state.nextSource = state.source
-      switch try wire.operations.pull(ring.vacancy, wire.context) {
-      case .event:
-        ring.push(wire: Int32(truncatingIfNeeded: state.index), source: state.nextSource, time: state.occurred)
-      case .unheard: continue
-      case .nothing: guard let edges = state.edges, try feed(wire, from: edges) else { return false }
-      }
+    var allowance = min(Self.quota, ring.room)
+    while allowance > 0 {
+      allowance = try wire.operations.pull(ring.events, allowance, wire.context)
+      guard allowance > 0 else { break }
+      guard let edges = wire.state.edges, try feed(wire, from: edges) else { return false }
+      allowance -= 1
     }
-    requeue(state)
+    requeue(wire.state)
     return true
   }
 
@@ -158,8 +156,10 @@ extension Loop {
   private func endTurn() throws {
     for _ in 0..<awaitingEndOfTurn.count {
       guard let index = awaitingEndOfTurn.pop() else { return }
-      wires[index].state.awaitsEndOfTurn = false
-      try wake(wires[index], .notice(.turnEnded))
+      try withWire(index) { wire in
+        wire.state.awaitsEndOfTurn = false
+        try wake(wire, .notice(.turnEnded))
+      }
     }
   }
 }

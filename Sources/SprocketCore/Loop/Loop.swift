@@ -9,20 +9,23 @@ package final class Loop {
   package let program: Program
   let poller: any Poller
   let outlet: ReducerOutlet
+  let ring: EventRing
   let isSimulated: Bool
   let pollResults: UnsafeMutableBufferPointer<PollResult> = .allocate(capacity: 64)
 
   @exclusivity(unchecked) package internal(set) var now: Instant
-  @exclusivity(unchecked) var ring: EventRing
   @exclusivity(unchecked) var deadlines: DeadlineQueue = DeadlineQueue()
   @exclusivity(unchecked) var watches: WatchTable
   @exclusivity(unchecked) var devices: (any Devices)?
+  /// The wire that finishes a render, by switching on the outputs that were held back until the others had gone off.
+  @exclusivity(unchecked) var committer: Int?
   @exclusivity(unchecked) package var tap: (any LoopTap)?
   @exclusivity(unchecked) package internal(set) var statistics: LoopStatistics = LoopStatistics()
 
   /// The app's wires in declared order, then the helpers that their drivers started.
   @exclusivity(unchecked) var wires: [RunningWire] = []
-  /// The wires that have a model. `wires` keeps them alive.
+  /// The same wires, for the paths that cannot afford to retain them: all, and those that have a model.
+  @exclusivity(unchecked) var borrowed: [Unmanaged<RunningWire>] = []
   @exclusivity(unchecked) var renderers: [Unmanaged<RunningWire>] = []
   @exclusivity(unchecked) var followers: [RunningWire] = []
   @exclusivity(unchecked) var ready: WireQueue = WireQueue()
@@ -32,6 +35,8 @@ package final class Loop {
 
   @exclusivity(unchecked) var isRendering: Bool = false
   @exclusivity(unchecked) var needsCommit: Bool = false
+  /// Whether a render has left commands to clear or outputs to commit.
+  @exclusivity(unchecked) var hasChores: Bool = false
 
   /// The status that the app should exit with, once something has asked it to stop.
   @exclusivity(unchecked) package private(set) var exitStatus: Int32?
@@ -79,10 +84,10 @@ package final class Loop {
       followers = declared.filter(\.operations.isFollower)
       try devices?.start(addHelper(IdleDriver()).context)
       for wire in declared { try start(wire) }
-      for wire in declared { try wire.operations.restore(program.frame.address, wire.context) }
+      for wire in declared { try wire.restore() }
       now = max(now, poller.now)
-      needsCommit = true
-      try finishChange(by: nil)
+      (needsCommit, hasChores) = (true, true)
+      try showFrame()
     }
   }
 
@@ -132,9 +137,10 @@ package final class Loop {
     requestStop(status: Fault.Kind.other.exitStatus)
     for wire in wires where wire.state.isStarted { try? wire.stimulate(.stop) }
     devices?.close()
-    while let (_, event, _) = ring.pop() { program.eventType.destroy?(event) }
+    while let (_, event) = ring.pop() { program.eventType.destroy(event) }
     // Drivers and devices may hold contexts, which hold the loop.
     for wire in wires { wire.state.edges = nil }
+    borrowed = []
     renderers = []
     followers = []
     wires = []
@@ -142,10 +148,14 @@ package final class Loop {
     tap = nil
   }
 
+  @inline(__always) func withWire<Result>(_ index: Int, _ body: (RunningWire) throws -> Result) rethrows -> Result {
+    try borrowed[index]._withUnsafeGuaranteedRef(body)
+  }
+
   // MARK: Adding wires
 
   func addDeclaredWires() -> [RunningWire] {
-    program.wires.map { add($0.makeOperations($0.stub), from: $0) }
+    program.wires.map(add)
   }
 
   /// Starts a driver that is no wire of the app's.
@@ -154,20 +164,22 @@ package final class Loop {
   }
 
   private func addHelper(_ helper: some Driver<Never, Never>) -> RunningWire {
-    add(WireOperations(DriverBox(helper), event: nil as ((Never) -> Never)?), from: nil)
+    add(Wire<Never, Never>(helper).blueprint)
   }
 
-  private func add(_ operations: WireOperations, from blueprint: WireBlueprint?) -> RunningWire {
-    let state = WireState(loop: self, index: wires.count, blueprint: blueprint)
+  func add(_ blueprint: WireBlueprint) -> RunningWire {
+    let operations = blueprint.makeOperations(blueprint.stub)
+    let state = WireState(loop: self, index: wires.count, box: operations.box.unsafelyUnwrapped, blueprint: blueprint)
     let wire = RunningWire(operations: operations, state: state)
     wires.append(wire)
+    borrowed.append(.passUnretained(wire))
     ready.reserve(forWires: wires.count)
     awaitingEndOfTurn.reserve(forWires: wires.count)
     holdingCommands.reserve(forWires: wires.count)
     return wire
   }
 
-  private func start(_ wire: RunningWire) throws {
+  func start(_ wire: RunningWire) throws {
     wire.state.isStarted = true
     try wire.stimulate(.start)
     markReady(wire.state)

@@ -2,11 +2,20 @@
 final class RunningWire {
   let operations: WireOperations
   let context: DriverContext
+  /// What its operations take for the frame.
+  private let frame: UnsafeMutableRawPointer
 
   init(operations: WireOperations, state: WireState) {
     self.operations = operations
     context = DriverContext(wire: state)
+    frame = state.loop.program.frame.address + operations.offset
   }
+
+  @inline(__always) func render() throws { try operations.render(frame, context) }
+  @inline(__always) func renderAgain() throws { try operations.renderAgain(frame, context) }
+  func clearCommands() { operations.clearCommands(frame) }
+  func observe(_ event: UnsafeRawPointer?) throws { try operations.observe(frame, event, context) }
+  func restore() throws { try operations.restore(frame, context) }
 
   var state: WireState { context.wire }
   var hasEvents: Bool { operations.hasEvents }
@@ -17,23 +26,25 @@ final class RunningWire {
 }
 
 /// What the loop remembers about one wire. A driver may keep its context, so this must not refer back to the driver.
-final class WireState {
+@usableFromInline final class WireState {
+  /// The wire's `DriverBox`, which its `RunningWire` owns.
+  @usableFromInline let box: UnsafeRawPointer
+  @usableFromInline let ring: EventRing
   let loop: Loop
   let index: Int
   let claims: [Claim]
   let prefix: String
   let scopes: [ScopeID]
-  /// The ring's source for events that are in no lane.
-  let source: Int32
+  /// For the events that the driver puts in no lane.
+  @usableFromInline let ownLane: UnsafeMutablePointer<EventRing.Lane>
 
   @exclusivity(unchecked) var isStarted: Bool = false
   @exclusivity(unchecked) var isReady: Bool = false
   @exclusivity(unchecked) var awaitsEndOfTurn: Bool = false
   /// When the cause of the wire's next event happened.
-  @exclusivity(unchecked) var occurred: Instant = .zero
-  @exclusivity(unchecked) var nextSource: Int32
-  /// The ring's source for each lane.
-  @exclusivity(unchecked) var lanes: [Int32] = []
+  @usableFromInline @exclusivity(unchecked) var occurred: Instant = .zero
+  @usableFromInline @exclusivity(unchecked) var nextLane: UnsafeMutablePointer<EventRing.Lane>
+  @exclusivity(unchecked) var lanes: [UnsafeMutablePointer<EventRing.Lane>] = []
   /// The deadline queue's slot for each id.
   @exclusivity(unchecked) var deadlines: [Int] = []
   @exclusivity(unchecked) var edges: (any EdgeSource)?
@@ -41,14 +52,16 @@ final class WireState {
   var waker: Waker?
   var runningEffects: Int = 0
 
-  init(loop: Loop, index: Int, blueprint: WireBlueprint?) {
+  init(loop: Loop, index: Int, box: AnyObject, blueprint: WireBlueprint) {
+    self.box = UnsafeRawPointer(Unmanaged.passUnretained(box).toOpaque())
+    ring = loop.ring
     self.loop = loop
     self.index = index
-    claims = blueprint?.claims ?? []
-    prefix = blueprint?.prefix ?? ""
-    scopes = blueprint?.scopes ?? []
-    source = loop.ring.makeSource()
-    nextSource = source
+    claims = blueprint.claims
+    prefix = blueprint.prefix
+    scopes = blueprint.scopes
+    ownLane = ring.makeLane(wire: index)
+    nextLane = ownLane
   }
 }
 

@@ -3,8 +3,9 @@
   @usableFromInline package let type: Any.Type
   @usableFromInline package let stride: Int
   @usableFromInline let alignment: Int
-  /// Nil for a type with nothing to release, which spares the loop a call for each event.
-  @usableFromInline package let destroy: (@Sendable (UnsafeMutableRawPointer) -> Void)?
+  /// False for a type with nothing to release, which spares the loop a call for each event.
+  @usableFromInline let needsDestroying: Bool
+  @usableFromInline package let destroy: @Sendable (UnsafeMutableRawPointer) -> Void
   @usableFromInline package let load: @Sendable (UnsafeRawPointer) -> any Sendable
   @usableFromInline let store: @Sendable (any Sendable, UnsafeMutableRawPointer) -> Void
   /// Copies a value to uninitialised memory.
@@ -14,7 +15,8 @@
     type = Value.self
     stride = MemoryLayout<Value>.stride
     alignment = MemoryLayout<Value>.alignment
-    destroy = _isPOD(Value.self) ? nil : { @Sendable in $0.assumingMemoryBound(to: Value.self).deinitialize(count: 1) }
+    needsDestroying = !_isPOD(Value.self)
+    destroy = { $0.assumingMemoryBound(to: Value.self).deinitialize(count: 1) }
     load = { $0.assumingMemoryBound(to: Value.self).pointee }
     store = { $1.initializeMemory(as: Value.self, to: $0 as! Value) }
     copy = { $1.initializeMemory(as: Value.self, from: $0.assumingMemoryBound(to: Value.self), count: 1) }
@@ -25,7 +27,7 @@
     try withUnsafeTemporaryAllocation(byteCount: stride, alignment: alignment) { buffer in
       let address = buffer.baseAddress.unsafelyUnwrapped
       store(value, address)
-      defer { destroy?(address) }
+      defer { destroy(address) }
       try body(address)
     }
   }
@@ -52,12 +54,12 @@
   }
 
   func assign(_ value: any Sendable) {
-    type.destroy?(address)
+    type.destroy(address)
     type.store(value, address)
   }
 
   deinit {
-    type.destroy?(address)
+    type.destroy(address)
     address.deallocate()
   }
 }

@@ -10,17 +10,24 @@ public struct Wire<Frame, Event>: Wiring {
 
   public var wires: WireGroup<Frame, Event> { return WireGroup(blueprints: [blueprint]) }
 
+  // Each initialiser is inlined into the app, and its closures capture nothing but the app's own. The compiler can then
+  // fold those in, so that an unchanged wire costs one call.
+
   /// Wires a driver that is not rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, event: ((D.Event) -> Event)? = nil) {
-    blueprint = WireBlueprint(driver) { WireOperations(DriverBox(driver, stub: $0), event: event) }
+    blueprint = WireBlueprint(driver, keeping: Never.self, WireOperations(DriverBox<D, Never>.self, event: event))
   }
 
   /// Wires a driver that is rendered whenever its model differs from the one it last rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
   where D.Model: Equatable {
-    self.init(driver, model: model, changed: { $0 != $1 }, event: event)
+    var operations = Self.operations(of: D.self, model: model, changed: !=, event: event)
+    operations.renderAgain = { frame, context in
+      try DriverBox<D, D.Model>.renderAgain(frame.assumingMemoryBound(to: Frame.self), context, model: model)
+    }
+    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations)
   }
 
   /// Wires a driver with a test of its own for whether the model has changed.
@@ -32,72 +39,79 @@ public struct Wire<Frame, Event>: Wiring {
     changed: @escaping (_ rendered: D.Model, _ new: D.Model) -> Bool, event: ((D.Event) -> Event)? = nil
   ) {
     precondition(!(D.Model.self is any CommandModel.Type), "give a model that holds commands as a writable key path")
-    blueprint = WireBlueprint(driver) { stub in
-      let box = DriverBox(driver, stub: stub)
-      var operations = WireOperations(box, event: event)
-      operations.hasModel = true
-      operations.render = { frame, context in
-        let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
-        try box.render(new, if: changed, context)
-        return false
-      }
-      return operations
+    let operations = Self.operations(of: D.self, model: model, changed: changed, event: event)
+    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations)
+  }
+
+  @inlinable @inline(__always) static func operations<D: Driver>(
+    of _: D.Type, model: @escaping (Frame) -> D.Model, changed: @escaping (D.Model, D.Model) -> Bool,
+    event: ((D.Event) -> Event)?
+  ) -> WireOperations {
+    var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
+    operations.show { frame, context in
+      let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
+      try DriverBox<D, D.Model>.render(new, if: changed, context)
     }
+    return operations
   }
 
   /// Wires a driver whose model holds commands. The key path is writable so that they can be cleared once rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
-    let field = Field(model)
-    blueprint = WireBlueprint(driver) { stub in
-      let box = DriverBox(driver, stub: stub)
-      var operations = WireOperations(box, event: event)
-      operations.hasModel = true
-      operations.render = { frame, context in
-        try field.read(in: frame) { new in
-          guard new.hasCommands || new != box.rendered else { return false }
-          try box.render(new, context)
-          box.rendered = new
-          box.rendered?.clearCommands()
-          return new.hasCommands
-        }
+    self.init(driver, commandsThrough: [Lens(model)], event: event)
+  }
+
+  /// The same, for a model that is an element of an array. A key path to the element would be followed, slowly, at
+  /// every event.
+  @inlinable @inline(__always)
+  public init<D: Driver>(
+    _ driver: D, models: WritableKeyPath<Frame, [D.Model]>, at index: Int, event: ((D.Event) -> Event)? = nil
+  ) where D.Model: CommandModel {
+    self.init(driver, commandsThrough: [Lens(element: index, of: D.Model.self), Lens(models)], event: event)
+  }
+
+  @inlinable @inline(__always)
+  init<D: Driver>(_ driver: D, commandsThrough lenses: [Lens], event: ((D.Event) -> Event)?)
+  where D.Model: CommandModel {
+    var operations = WireOperations(DriverBox<D, D.Model.Summary>.self, event: event)
+    operations.show { model, context in
+      try DriverBox<D, D.Model.Summary>.with(context) {
+        try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
       }
-      operations.clearCommands = { frame in field.modify(in: frame) { $0.clearCommands() } }
-      return operations
     }
+    operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
+    blueprint = WireBlueprint(
+      driver, keeping: D.Model.Summary.self, lenses.reduce(operations) { $0.focused(through: $1) })
   }
 
   /// Wires a driver that restores its model. The key path is writable so that it can.
+  @inlinable @inline(__always)
   public init<D: RestoringDriver>(
     _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
   ) where D.Model: Equatable {
-    let field = Field(model)
-    blueprint = WireBlueprint(driver) { stub in
-      let box = DriverBox(driver, stub: stub)
-      var operations = WireOperations(box, event: event)
-      operations.hasModel = true
-      operations.restore = { frame, context in
-        if stub == nil { try field.modify(in: frame) { try box.driver.restore(&$0, context) } }
+    var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
+    operations.restore = { model, context in
+      try DriverBox<D, D.Model>.with(context) { box in
+        if box.stub == nil { try box.driver.restore(&model.assumingMemoryBound(to: D.Model.self).pointee, context) }
       }
-      operations.render = { frame, context in
-        try field.read(in: frame) { try box.render($0, if: !=, context) }
-        return false
-      }
-      return operations
     }
+    operations.show { model, context in
+      try DriverBox<D, D.Model>.render(model.assumingMemoryBound(to: D.Model.self).pointee, if: !=, context)
+    }
+    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations.focused(through: Lens(model)))
   }
 
   /// Wires a driver that is rendered once for each activity of its model's type that the reducer emits.
   public init<D: Driver>(_ driver: D, activities: D.Model.Type, event: ((D.Event) -> Event)? = nil) {
-    blueprint = WireBlueprint(driver) { stub in
-      let box = DriverBox(driver, stub: stub)
-      var operations = WireOperations(box, event: event)
-      operations.follow { _, _, context in
-        try context.forEachActivity { if let model = $0.value as? D.Model { try box.render(model, context) } }
+    var operations = WireOperations(DriverBox<D, Never>.self, event: event)
+    operations.follow { _, _, context in
+      try context.forEachActivity { activity in
+        guard let model = activity.value as? D.Model else { return }
+        try DriverBox<D, Never>.with(context) { try $0.render(model, context) }
       }
-      return operations
     }
+    blueprint = WireBlueprint(driver, keeping: Never.self, operations)
   }
 
   /// Makes a wire that follows the loop: after the seed and after each event, it sees the frame as it will be kept.
@@ -105,16 +119,15 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, event: ((D.Event) -> Event)? = nil,
     following follow: @escaping (inout D, Frame, Event?, DriverContext) throws -> Void
   ) {
-    blueprint = WireBlueprint(driver) { stub in
-      let box = DriverBox(driver, stub: stub)
-      var operations = WireOperations(box, event: event)
-      operations.follow { frame, event, context in
-        try lend(&frame.assumingMemoryBound(to: Frame.self).pointee) { frame in
-          try follow(&box.driver, frame, event?.assumingMemoryBound(to: Event.self).pointee, context)
+    var operations = WireOperations(DriverBox<D, Never>.self, event: event)
+    operations.follow { frame, event, context in
+      try lend(&frame.assumingMemoryBound(to: Frame.self).pointee) { frame in
+        try DriverBox<D, Never>.with(context) {
+          try follow(&$0.driver, frame, event?.assumingMemoryBound(to: Event.self).pointee, context)
         }
       }
-      return operations
     }
+    blueprint = WireBlueprint(driver, keeping: Never.self, operations)
   }
 
   @available(

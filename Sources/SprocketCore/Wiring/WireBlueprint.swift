@@ -2,7 +2,9 @@
 @usableFromInline package struct WireBlueprint {
   package var claims: [Claim]
   /// What a test calls the wire: a feedback's name, or its driver's type.
-  package var name: String
+  package var name: String { givenName ?? Self.name(of: driverType) }
+  var givenName: String?
+  private let driverType: Any.Type
   /// Where a feedback was declared.
   package var origin: Origin?
   /// Set by a test, to keep the driver from running.
@@ -18,8 +20,16 @@
 
   @usableFromInline init(_ driver: some Driver, makeOperations: @escaping (Stub?) -> WireOperations) {
     claims = driver.claims
-    name = Self.name(of: type(of: driver))
+    driverType = type(of: driver)
     self.makeOperations = makeOperations
+  }
+
+  @inlinable init<D: Driver, Kept>(_ driver: D, keeping _: Kept.Type, _ operations: WireOperations) {
+    self.init(driver) { stub in
+      var running = operations
+      running.box = DriverBox<D, Kept>(driver, stub: stub)
+      return running
+    }
   }
 
   package static func name(of type: Any.Type) -> String { "\(type)" }

@@ -1,32 +1,3 @@
-/// A running driver and the model that it last rendered.
-@usableFromInline final class DriverBox<D: Driver> {
-  // The loop never re-enters a driver, so the run-time check of exclusive access would only cost time.
-  @usableFromInline @exclusivity(unchecked) var driver: D
-  @usableFromInline @exclusivity(unchecked) var rendered: D.Model?
-  @usableFromInline let stub: Stub?
-
-  @inlinable init(_ driver: D, stub: Stub? = nil) {
-    self.driver = driver
-    self.stub = stub
-  }
-
-  @inlinable func render(_ model: D.Model, _ context: DriverContext) throws {
-    if let stub { stub.note(model) } else { try driver.render(model, context) }
-  }
-
-  /// Renders a model unless it is the one that was last rendered.
-  @inlinable @inline(__always)
-  func render(_ model: D.Model, if changed: (D.Model, D.Model) -> Bool, _ context: DriverContext) throws {
-    if let rendered, !changed(rendered, model) { return }
-    rendered = model
-    try render(model, context)
-  }
-
-  @inlinable func nextEvent(_ context: DriverContext) throws -> D.Event? {
-    if let stub { stub.nextEvent() } else { try driver.nextEvent(context) }
-  }
-}
-
 /// Everything that the loop does to a driver apart from rendering it and taking its events.
 @usableFromInline enum Stimulus {
   case start
@@ -37,59 +8,77 @@
   case stop
 }
 
-/// One running wire, as closures over the erased frame and event.
+/// One wire, as closures over the erased frame and event. They find their driver through the context.
+///
+/// None is optional, because unwrapping an optional closure can allocate.
 @usableFromInline struct WireOperations {
-  @usableFromInline enum Pulled {
-    case nothing
-    /// The storage now holds an event of the app's type.
-    case event
-    /// The driver had an event that the app does not listen to.
-    case unheard
-  }
+  @usableFromInline typealias Render = (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Void
+  /// Puts up to `allowance` events in the ring, with `events` as its storage, and returns how many more it could have.
+  @usableFromInline typealias Pull = (_ events: UnsafeMutableRawPointer, _ allowance: Int, DriverContext) throws -> Int
+  /// The event is nil for the seed, and for an event outside the wire's scope.
+  @usableFromInline typealias Observe = (
+    _ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer?, DriverContext
+  ) throws -> Void
 
+  /// The `DriverBox`, once the wire is in a loop.
+  @usableFromInline var box: AnyObject?
   /// False for a driver that never emits, which need not be asked.
   @usableFromInline let hasEvents: Bool
   @usableFromInline var stimulate: (Stimulus, DriverContext) throws -> Void
-  @usableFromInline var pull: (_ storage: UnsafeMutableRawPointer, DriverContext) throws -> Pulled
-  /// A flag beside closures that are never nil, because unwrapping an optional closure can allocate.
-  @usableFromInline var hasModel: Bool = false
-  /// Renders the model if it changed. Returns whether the frame now holds commands to clear.
-  @usableFromInline var render: (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Bool = { _, _ in false }
-  @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
-  var restore: (_ frame: UnsafeMutableRawPointer, DriverContext) throws -> Void = { _, _ in }
+  @usableFromInline var pull: Pull
 
-  typealias Observe = (_ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer?, DriverContext) throws -> Void
+  @usableFromInline var hasModel: Bool = false
+  /// How far into the frame the address lies that the closures below are given.
+  @usableFromInline var offset: Int = 0
+  /// Renders the model if it has changed.
+  @usableFromInline var render: Render = { _, _ in }
+  /// The same, and maybe quicker, once the seed has been rendered.
+  @usableFromInline var renderAgain: Render = { _, _ in }
+  @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
+  @usableFromInline var restore: Render = { _, _ in }
 
   @usableFromInline var isFollower: Bool = false
-  /// Runs once commands have been cleared. The event is nil for the seed, and for an event outside the wire's scope.
-  @usableFromInline var observe: (UnsafeMutableRawPointer, UnsafeRawPointer?, DriverContext) throws -> Void = {
-    _, _, _ in
+  /// Runs once commands have been cleared.
+  @usableFromInline var observe: Observe = { _, _, _ in }
+
+  @inlinable @inline(__always)
+  init<D: Driver, Kept, Event>(_: DriverBox<D, Kept>.Type, event wrap: ((D.Event) -> Event)?) {
+    hasEvents = D.Event.self != Never.self
+    stimulate = { stimulus, context in try DriverBox<D, Kept>.with(context) { try $0.stimulate(stimulus, context) } }
+    guard let wrap else {
+      pull = { _, allowance, context in try DriverBox<D, Kept>.pull(upTo: allowance, context) { _ in } }
+      return
+    }
+    pull = { events, allowance, context in
+      try DriverBox<D, Kept>.pull(upTo: allowance, context) { context.wire.push(wrap($0), into: events) }
+    }
   }
 
-  mutating func follow(_ observe: @escaping Observe) {
+  @inlinable mutating func show(_ render: @escaping Render) {
+    hasModel = true
+    self.render = render
+    renderAgain = render
+  }
+
+  @inlinable mutating func follow(_ observe: @escaping Observe) {
     isFollower = true
     self.observe = observe
   }
 
-  @inlinable @inline(__always)
-  init<D: Driver, Event>(_ box: DriverBox<D>, event wrap: ((D.Event) -> Event)?) {
-    hasEvents = D.Event.self != Never.self
-    stimulate = { stimulus, context in
-      if let stub = box.stub { return stub.stimulate(stimulus, context, eventType: D.Event.self) }
-      switch stimulus {
-      case .start: try box.driver.start(context)
-      case .edge(let edge): try box.driver.wake(edge: edge, context)
-      case .deadline(let id): try box.driver.wake(deadline: id, context)
-      case .descriptor(let descriptor, let readiness): try box.driver.wake(descriptor: descriptor, readiness, context)
-      case .notice(let notice): try box.driver.wake(notice: notice, context)
-      case .stop: box.driver.stop(context)
-      }
+  /// The same operations, for a frame that theirs is a part of.
+  @usableFromInline func focused(through lens: Lens) -> WireOperations {
+    var outer = self
+    if let offset = lens.offset {
+      outer.offset += offset
+      return outer
     }
-    pull = { storage, context in
-      guard let event = try box.nextEvent(context) else { return .nothing }
-      guard let wrap else { return .unheard }
-      storage.initializeMemory(as: Event.self, to: wrap(event))
-      return .event
-    }
+    outer.offset = 0
+    let (read, modify, offset) = (lens.read, lens.modify, offset)
+    outer.render = { [render] frame, context in try read(frame) { try render($0 + offset, context) } }
+    outer.renderAgain = { [renderAgain] frame, context in try read(frame) { try renderAgain($0 + offset, context) } }
+    outer.clearCommands = { [clearCommands] frame in try? modify(frame) { clearCommands($0 + offset) } }
+    outer.restore = { [restore] frame, context in try modify(frame) { try restore($0 + offset, context) } }
+    outer.observe = { [observe] frame, event, context in try read(frame) { try observe($0 + offset, event, context) } }
+    return outer
   }
 }

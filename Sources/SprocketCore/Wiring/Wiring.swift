@@ -21,7 +21,7 @@ public protocol Wiring<Frame, Event> {
 public struct WireGroup<Frame, Event>: Wiring {
   @usableFromInline var blueprints: [WireBlueprint] = []
   /// The reducers of the scopes among the wires, lifted to this frame and event.
-  @usableFromInline var reducers: [Program.Reduce] = []
+  @usableFromInline var reducers: [Program.Step] = []
   /// Those scopes, and the scopes within them.
   var scopes: [ScopeID] = []
 
@@ -29,7 +29,7 @@ public struct WireGroup<Frame, Event>: Wiring {
     self.blueprints = blueprints
   }
 
-  init(joining groups: [WireGroup]) {
+  @usableFromInline init(joining groups: [WireGroup]) {
     blueprints = groups.flatMap(\.blueprints)
     reducers = groups.flatMap(\.reducers)
     scopes = groups.flatMap(\.scopes)
@@ -63,7 +63,7 @@ public struct WireGroup<Frame, Event>: Wiring {
   public static func buildExpression(_ scope: Scope<Frame, Event>) -> _Group { scope.wires }
 
   /// Adds a history. This overload lets its types be inferred.
-  public static func buildExpression(_ history: History<Frame, Event>) -> _Group { history.wires }
+  public static func buildExpression(_ history: History<Frame, Event>) -> _Group where Frame: Sendable { history.wires }
 
   /// Adds any wiring.
   public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> _Group { wiring.wires }

@@ -1,20 +1,22 @@
 extension ByteString: ExpressibleByStringInterpolation {
-  public init(stringLiteral text: StaticString) {
+  @inlinable @inline(__always) public init(stringLiteral text: StaticString) {
     self.init()
     text.withUTF8Buffer { append(buffer: $0) }
   }
 
-  public init(stringInterpolation: StringInterpolation) {
+  @inlinable @inline(__always) public init(stringInterpolation: StringInterpolation) {
     self = stringInterpolation.bytes
   }
 
   /// What can stand between `\(` and `)` in a ``ByteString``. None of it allocates.
   public struct StringInterpolation: StringInterpolationProtocol {
-    fileprivate var bytes: ByteString = ByteString()
+    @usableFromInline var bytes: ByteString
 
-    public init(literalCapacity: Int, interpolationCount: Int) {}
+    @inlinable @inline(__always) public init(literalCapacity: Int, interpolationCount: Int) {
+      bytes = ByteString()
+    }
 
-    public mutating func appendLiteral(_ text: StaticString) {
+    @inlinable @inline(__always) public mutating func appendLiteral(_ text: StaticString) {
       text.withUTF8Buffer { bytes.append(buffer: $0) }
     }
 
@@ -62,13 +64,14 @@ extension ByteString: ExpressibleByStringInterpolation {
       appendDigits(scaled % scale, radix: 10, width: places)
     }
 
-    @usableFromInline mutating func appendDigits(_ value: UInt64, radix: UInt64, width: Int) {
+    /// It is inlined so that the radix is a constant, which turns each division into a multiplication.
+    @inlinable @inline(__always) mutating func appendDigits(_ value: UInt64, radix: UInt64, width: Int) {
       withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
         var (rest, start) = (value, digits.count)
         repeat {
           let digit = UInt8(truncatingIfNeeded: rest % radix)
-          start -= 1
-          digits[start] = digit < 10 ? UInt8(ascii: "0") + digit : UInt8(ascii: "A") + digit - 10
+          start &-= 1
+          digits[start] = digit &+ (digit < 10 ? UInt8(ascii: "0") : UInt8(ascii: "A") - 10)
           rest /= radix
         } while rest > 0
         for _ in stride(from: digits.count - start, to: width, by: 1) { bytes.append(UInt8(ascii: "0")) }

@@ -6,19 +6,23 @@
 /// request.append(bigEndian: UInt16(40))
 /// ```
 public struct ByteString: Sendable {
-  private typealias Block = SIMD64<UInt8>
+  @usableFromInline typealias Block = SIMD64<UInt8>
 
-  private var inline: (Block, Block, Block, Block, Block) = (.zero, .zero, .zero, .zero, .zero)
-  /// All the bytes, once they no longer fit inline.
-  private var spilled: [UInt8] = []
+  @usableFromInline var inline: (Block, Block, Block, Block, Block)
+  /// All the bytes, once they no longer fit inline. Not an empty array until then, which each copy would retain.
+  @usableFromInline var spilled: [UInt8]?
+  @usableFromInline var length: Int
 
   /// The number of bytes.
-  public private(set) var count: Int = 0
+  @inlinable public var count: Int { length }
 
-  private static var inlineCapacity: Int { 5 * MemoryLayout<Block>.size }
+  @inlinable static var inlineCapacity: Int { 5 * MemoryLayout<Block>.size }
 
   /// Makes an empty string.
-  public init() {}
+  @inlinable @inline(__always) public init() {
+    inline = (Block(), Block(), Block(), Block(), Block())
+    length = 0
+  }
 
   /// Copies some bytes.
   @inlinable public init(_ bytes: some Sequence<UInt8>) {
@@ -27,12 +31,15 @@ public struct ByteString: Sendable {
   }
 
   /// Calls `body` with the bytes, which it must not keep.
-  @inline(__always)
+  @inlinable @inline(__always)
   public func withBytes<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
-    guard count <= Self.inlineCapacity else { return try spilled.withUnsafeBufferPointer(body) }
-    return try withUnsafeBytes(of: inline) { all in
-      try body(UnsafeRawBufferPointer(rebasing: all[..<count]).assumingMemoryBound(to: UInt8.self))
+    if let spilled { return try spilled.withUnsafeBufferPointer(body) }
+    func lend(_ all: UnsafeRawBufferPointer, _ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
+      try body(UnsafeRawBufferPointer(start: all.baseAddress, count: length).assumingMemoryBound(to: UInt8.self))
     }
+    // Swift copies what is immutable in order to point at it, so a short string points at its first block alone.
+    guard length > MemoryLayout<Block>.size else { return try withUnsafeBytes(of: inline.0) { try lend($0, body) } }
+    return try withUnsafeBytes(of: inline) { try lend($0, body) }
   }
 
   /// Adds one byte.
@@ -58,24 +65,25 @@ public struct ByteString: Sendable {
   }
 
   /// Removes every byte.
-  public mutating func removeAll() {
-    if count > Self.inlineCapacity { spilled = [] }
-    count = 0
+  @inlinable public mutating func removeAll() {
+    if length > Self.inlineCapacity { spilled = nil }
+    length = 0
   }
 
-  @usableFromInline mutating func append(buffer bytes: UnsafeBufferPointer<UInt8>) {
-    let start = count
-    guard start + bytes.count <= Self.inlineCapacity else { return spill(adding: bytes) }
-    withUnsafeMutableBytes(of: &inline) {
-      UnsafeMutableRawBufferPointer(rebasing: $0[start...]).copyMemory(from: UnsafeRawBufferPointer(bytes))
+  @inlinable @inline(__always) mutating func append(buffer bytes: UnsafeBufferPointer<UInt8>) {
+    let start = length
+    guard let source = bytes.baseAddress else { return }
+    guard start &+ bytes.count <= Self.inlineCapacity else { return spill(adding: bytes) }
+    withUnsafeMutablePointer(to: &inline) {
+      (UnsafeMutableRawPointer($0) + start).copyMemory(from: source, byteCount: bytes.count)
     }
-    count += bytes.count
+    length = start &+ bytes.count
   }
 
-  @inline(never) private mutating func spill(adding bytes: UnsafeBufferPointer<UInt8>) {
-    if count <= Self.inlineCapacity { spilled = withBytes(Array.init) }
-    spilled.append(contentsOf: bytes)
-    count = spilled.count
+  @usableFromInline @inline(never) mutating func spill(adding bytes: UnsafeBufferPointer<UInt8>) {
+    if spilled == nil { spilled = withBytes(Array.init) }
+    spilled?.append(contentsOf: bytes)
+    length += bytes.count
   }
 }
 

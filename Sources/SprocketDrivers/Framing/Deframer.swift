@@ -8,7 +8,7 @@ package struct Deframer: ~Copyable {
   /// The bytes taken since the last message ended, framing included.
   private var taken: Int = 0
   /// More arrays than a wire can have events queued, so each is free again by the time its turn comes round.
-  private var pool: [[UInt8]]
+  private let pool: UnsafeMutableBufferPointer<[UInt8]> = .allocate(capacity: 2 * Loop.quota + 1)
   private var nextInPool: Int = 0
 
   package let idleGap: Duration?
@@ -18,16 +18,17 @@ package struct Deframer: ~Copyable {
     self.framer = framer
     idleGap = framer.idleGap
     message = MessageBuffer(capacity: max(framer.maximumLength, 0))
-    pool = (0...2 * Loop.quota).map { _ in
-      var array: [UInt8] = []
-      array.reserveCapacity(min(max(framer.maximumLength, 0), 4096))
-      return array
-    }
+    pool.initialize(repeating: [])
+    for index in pool.indices { pool[index].reserveCapacity(min(max(framer.maximumLength, 0), 4096)) }
+  }
+
+  deinit {
+    pool.deinitialize().deallocate()
   }
 
   /// Consumes bytes from the front of `bytes` until a message ends or they run out.
   package mutating func next(from bytes: inout UnsafeBufferPointer<UInt8>) -> Serial.Event? {
-    let (count, step) = framer.take(from: bytes, into: &message)
+    let (count, step) = framer._take(from: bytes, into: &message)
     bytes = UnsafeBufferPointer(rebasing: bytes[count...])
     taken += count
     if step == .incomplete { return nil }
@@ -52,8 +53,11 @@ package struct Deframer: ~Copyable {
     nextInPool = nextInPool + 1 == pool.count ? 0 : nextInPool + 1
     // If the app has kept this array, this copies it at its own size, so that an app that keeps many does not get
     // the full capacity with each.
-    pool[nextInPool].withUnsafeMutableBufferPointer { _ in }
-    pool[nextInPool].replaceSubrange(pool[nextInPool].indices, with: bytes)
+    let fits = pool[nextInPool].withUnsafeMutableBufferPointer { old in
+      if old.count == bytes.count { UnsafeMutableRawBufferPointer(old).copyMemory(from: UnsafeRawBufferPointer(bytes)) }
+      return old.count == bytes.count
+    }
+    if !fits { pool[nextInPool].replaceSubrange(pool[nextInPool].indices, with: bytes) }
     clear()
     return .received(pool[nextInPool])
   }
@@ -66,18 +70,5 @@ package struct Deframer: ~Copyable {
   private mutating func clear() {
     message.removeLast(message.count)
     taken = 0
-  }
-}
-
-extension Framer {
-  /// Opens the existential once for a run of bytes.
-  fileprivate mutating func take(from bytes: UnsafeBufferPointer<UInt8>, into message: inout MessageBuffer)
-    -> (count: Int, step: FramerStep)
-  {
-    for index in bytes.indices {
-      let step = take(bytes[index], into: &message)
-      if step != .incomplete { return (index + 1, step) }
-    }
-    return (bytes.count, .incomplete)
   }
 }

@@ -11,12 +11,27 @@ public protocol Framer: Sendable {
   /// Takes the next byte, adding to `message` what belongs in it.
   mutating func take(_ byte: UInt8, into message: inout MessageBuffer) -> FramerStep
 
+  /// Takes bytes until one ends a message. The default is right for every framer: it is here so that each gets a copy
+  /// with its own `take` inlined.
+  mutating func _take(from bytes: UnsafeBufferPointer<UInt8>, into message: inout MessageBuffer)
+    -> (count: Int, step: FramerStep)
+
   /// The bytes that carry `message` on the wire, or nil if this framing cannot carry it.
   func encode(_ message: ByteString) -> ByteString?
 }
 
 extension Framer {
   public var idleGap: Duration? { nil }
+
+  @inlinable public mutating func _take(from bytes: UnsafeBufferPointer<UInt8>, into message: inout MessageBuffer)
+    -> (count: Int, step: FramerStep)
+  {
+    for index in bytes.indices {
+      let step = take(bytes[index], into: &message)
+      if step != .incomplete { return (index &+ 1, step) }
+    }
+    return (bytes.count, .incomplete)
+  }
 
   /// Unless a framer says otherwise, a message is sent as it is.
   public func encode(_ message: ByteString) -> ByteString? { message }
@@ -59,7 +74,7 @@ public struct MessageBuffer: ~Copyable {
   /// Adds a byte.
   public mutating func append(_ byte: UInt8) {
     if count < storage.count { storage[count] = byte }
-    count += 1
+    count &+= 1
   }
 
   /// Takes back up to `number` bytes, such as a terminator or a checksum.

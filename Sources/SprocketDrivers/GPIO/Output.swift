@@ -6,7 +6,7 @@ public struct Output: Driver {
   public typealias Event = GuardTrip
 
   private let name: String
-  private var pin: OutputPins?
+  @usableFromInline var pin: OutputPins?
 
   /// Drives the pin that the wiring file calls `name`.
   public init(_ name: String) {
@@ -19,7 +19,7 @@ public struct Output: Driver {
     pin = try context.openOutputs([name])
   }
 
-  public func render(_ isOn: Bool, _ context: DriverContext) throws {
+  @inlinable public func render(_ isOn: Bool, _ context: DriverContext) throws {
     try pin?.set(isOn)
   }
 

@@ -7,7 +7,7 @@ package final class Board: Devices {
   package let probes: Probes
   private let plan: HardwarePlan
   private let claims: [Claim]
-  private(set) var outputs: OutputBank?
+  @exclusivity(unchecked) private(set) var outputs: OutputBank?
   /// The names that stored state is kept under, in lower case.
   var storedNames: Set<String> = []
 
@@ -28,11 +28,10 @@ package final class Board: Devices {
     }
     guard problems.isEmpty else { throw Fault(.unavailable, problems.joined(separator: "\n")) }
     let outputs = OutputBank(lines: lines, probes: probes, declared: try claims.filter { $0.kind == .output }.map(pin))
-    try context.startHelper(outputs)
+    try context.startCommitter(outputs) { try outputs.commit($0) }
     self.outputs = outputs
   }
 
-  package func commit() throws { try outputs?.commit() }
   package func makeSafe() throws { try outputs?.makeSafe() }
 
   package func close() {

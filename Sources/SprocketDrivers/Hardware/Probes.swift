@@ -32,70 +32,67 @@ package final class Probes {
     package fileprivate(set) var lostOutput: Int = 0
   }
 
-  @exclusivity(unchecked) package private(set) var pins: [Pin]
-  @exclusivity(unchecked) package private(set) var ports: [Port]
+  private let pinTallies: UnsafeMutableBufferPointer<Pin>
+  private let portTallies: UnsafeMutableBufferPointer<Port>
   @exclusivity(unchecked) package var listener: (any TrafficListener)?
 
   init(for claims: [Claim]) {
-    pins = claims.filter { $0.kind != .port }.map { Pin(name: $0.name, isInput: $0.kind == .input) }
-    ports = claims.filter { $0.kind == .port }.map { Port(name: $0.name) }
+    let pins = claims.filter { $0.kind != .port }.map { Pin(name: $0.name, isInput: $0.kind == .input) }
+    let ports = claims.filter { $0.kind == .port }.map { Port(name: $0.name) }
+    (pinTallies, portTallies) = (.allocate(capacity: pins.count), .allocate(capacity: ports.count))
+    _ = (pinTallies.initialize(fromContentsOf: pins), portTallies.initialize(fromContentsOf: ports))
   }
 
-  func probe(on pin: PinSpec) -> PinProbe {
-    PinProbe(probes: self, index: pins.firstIndex { $0.name.isSameName(as: pin.name) } ?? add(pin))
+  deinit {
+    pinTallies.deinitialize().deallocate()
+    portTallies.deinitialize().deallocate()
   }
 
-  func probe(on port: PortSpec) -> PortProbe {
-    PortProbe(probes: self, index: ports.firstIndex { $0.name.isSameName(as: port.name) } ?? add(port))
+  package var pins: [Pin] { Array(pinTallies) }
+  package var ports: [Port] { Array(portTallies) }
+
+  package func level(ofPin index: Int) -> Bool? { pinTallies[index].isOn }
+
+  // Only what has been claimed is ever opened.
+  func index(of pin: PinSpec) -> Int { pinTallies.firstIndex { $0.name.isSameName(as: pin.name) }! }
+  func index(of port: PortSpec) -> Int { portTallies.firstIndex { $0.name.isSameName(as: port.name) }! }
+
+  @inline(__always) func note(pin index: Int, isOn: Bool, at time: Instant? = nil) {
+    if pinTallies[index].isOn != nil { pinTallies[index].changes &+= 1 }
+    pinTallies[index].isOn = isOn
+    listener?.pin(index, became: isOn, at: time)
   }
 
-  private func add(_ pin: PinSpec) -> Int {
-    pins.append(Pin(name: pin.name, isInput: false))
-    return pins.count - 1
+  func note(pin index: Int, lostEdges count: Int?) {
+    pinTallies[index].overflows &+= 1
+    pinTallies[index].lostEdges &+= count ?? 0
   }
 
-  private func add(_ port: PortSpec) -> Int {
-    ports.append(Port(name: port.name))
-    return ports.count - 1
+  func note(port index: Int, _ bytes: UnsafeRawBufferPointer, isSent: Bool) {
+    if isSent { portTallies[index].sent &+= bytes.count } else { portTallies[index].received &+= bytes.count }
+    listener?.port(index, carried: bytes, isSent: isSent)
   }
 
-  struct PinProbe {
-    fileprivate let probes: Probes
-    fileprivate let index: Int
-
-    func note(isOn: Bool, at time: Instant? = nil) {
-      if probes.pins[index].isOn != nil { probes.pins[index].changes &+= 1 }
-      probes.pins[index].isOn = isOn
-      probes.listener?.pin(index, became: isOn, at: time)
+  func note(port index: Int, _ status: Serial.Status) {
+    switch status {
+    case .connected, .absent, .unavailable: portTallies[index].state = status
+    case .disconnected:
+      portTallies[index].state = .absent
+      portTallies[index].disconnections &+= 1
+      portTallies[index].lostOutput &+= status.count
+    case .dropped: portTallies[index].lostOutput &+= status.count
+    case .tooLong, .malformed, .truncated, .lineErrors: portTallies[index].lostInput &+= status.count
+    default: break
     }
-
-    func note(lostEdges count: Int?) {
-      probes.pins[index].overflows &+= 1
-      probes.pins[index].lostEdges &+= count ?? 0
-    }
+    listener?.port(index, reported: status)
   }
+}
 
-  struct PortProbe {
-    fileprivate let probes: Probes
-    fileprivate let index: Int
+/// The probe of one port.
+struct PortProbe {
+  let probes: Probes
+  let index: Int
 
-    func note(_ bytes: UnsafeRawBufferPointer, isSent: Bool) {
-      if isSent { probes.ports[index].sent &+= bytes.count } else { probes.ports[index].received &+= bytes.count }
-      probes.listener?.port(index, carried: bytes, isSent: isSent)
-    }
-
-    func note(_ status: Serial.Status) {
-      switch status {
-      case .connected, .absent, .unavailable: probes.ports[index].state = status
-      case .disconnected:
-        probes.ports[index].state = .absent
-        probes.ports[index].disconnections &+= 1
-        probes.ports[index].lostOutput &+= status.count
-      case .dropped: probes.ports[index].lostOutput &+= status.count
-      case .tooLong, .malformed, .truncated, .lineErrors: probes.ports[index].lostInput &+= status.count
-      default: break
-      }
-      probes.listener?.port(index, reported: status)
-    }
-  }
+  func note(_ bytes: UnsafeRawBufferPointer, isSent: Bool) { probes.note(port: index, bytes, isSent: isSent) }
+  func note(_ status: Serial.Status) { probes.note(port: index, status) }
 }

@@ -64,11 +64,18 @@ package final class LineFinder {
 }
 
 /// Runs `body`, and puts the pins' names before any fault.
-func naming<Result>(_ pins: @autoclosure () -> [PinSpec], _ body: () throws -> Result) throws -> Result {
+@inline(__always) func naming<Result>(_ pins: @autoclosure () -> [PinSpec], _ body: () throws -> Result) throws
+  -> Result
+{
   do {
     return try body()
   } catch {
-    let fault = Fault(error)
-    throw Fault(fault.kind, "\(pins().map(\.title).joined(separator: ", ")): \(fault)")
+    throw Fault(error).naming(pins())
+  }
+}
+
+extension Fault {
+  @inline(never) fileprivate func naming(_ pins: [PinSpec]) -> Fault {
+    Fault(kind, "\(pins.map(\.title).joined(separator: ", ")): \(self)")
   }
 }

@@ -6,15 +6,16 @@ final class OutputBank: Driver {
   private let finder: LineFinder
   private let probes: Probes
   private let declared: [PinSpec]
-  private var context: DriverContext?
   private var groups: [OutputPins] = []
-  /// The groups with something that should go on.
-  private var waiting: [OutputPins] = []
-  /// The guarded lines, by deadline id.
-  private var guarded: [(line: OutputLine, group: OutputPins)] = []
+  /// By deadline id.
+  private var guarded: [GuardedLine] = []
+  @exclusivity(unchecked) private var context: DriverContext?
+  /// The groups with something that should go on are the first `waitingCount` of these. `groups` keeps them alive.
+  @exclusivity(unchecked) private var waiting: [Unmanaged<OutputPins>] = []
+  @exclusivity(unchecked) private var waitingCount: Int = 0
   /// Nothing is written until the seed frame has been rendered.
-  private var isLive: Bool = false
-  private var isSafe: Bool = false
+  @exclusivity(unchecked) private var isLive: Bool = false
+  @exclusivity(unchecked) private var isSafe: Bool = false
 
   init(lines: LineFinder, probes: Probes, declared: [PinSpec]) {
     finder = lines
@@ -31,117 +32,123 @@ final class OutputBank: Driver {
     guard !isLive else { return nil }
     let group = OutputPins(specs: specs, finder: finder, probes: probes, bank: self, owner: owner)
     groups.append(group)
-    waiting.reserveCapacity(groups.count)
+    waiting.append(.passUnretained(group))
     return group
   }
 
   // MARK: Switching
 
-  /// Acts on a change in what a driver wants.
+  /// Acts on a change in what a driver wants: off at once, and on when the render is over.
   func update(_ group: OutputPins) throws {
-    guard isLive, let context else { return }
-    try switchOff(group, context)
-    if !group.isWaiting, group.hasMoreToSwitchOn {
-      group.isWaiting = true
-      waiting.append(group)
+    guard isLive else { return }
+    let wentOff = group.on & (~group.wanted | group.lockedOut)
+    group.on &= ~wentOff
+    var hasMore = group.waiting != 0
+    try group.forEachRequest { request, levels in
+      try write(request.levels & levels, to: request)
+      hasMore = hasMore || request.levels != levels
     }
-    guard !waiting.isEmpty else { return }
-    if context.isRendering { context.requestCommit() } else { try commit() }
+    if wentOff & group.guardedMask != 0 { noteGuarded(wentOff, wentOffIn: group) }
+    if hasMore, !group.isWaiting {
+      group.isWaiting = true
+      waiting[waitingCount] = .passUnretained(group)
+      waitingCount &+= 1
+    }
+    guard waitingCount > 0 else { return }
+    if group.owner.isRendering { group.owner.requestCommit() } else if let context { try commit(context) }
   }
 
   /// Switches on whatever is waiting and allowed.
-  func commit() throws {
-    guard let context else { return }
+  func commit(_ context: DriverContext) throws {
     if !isLive { try goLive(context) }
-    for group in waiting { try switchOn(group, context) }
-    waiting.removeAll { !$0.isWaiting }
-  }
-
-  private func switchOff(_ group: OutputPins, _ context: DriverContext) throws {
-    var wentOff: UInt64 = 0
-    for (index, line) in group.lines.enumerated() where line.isOn && (!line.isWanted || line.isLockedOut) {
-      line.isOn = false
-      if line.deadlineID != nil { wentOff |= 1 << index }
-    }
-    for request in group.requests { try write(request.levels & group.levels(of: request), to: request) }
-    guard wentOff != 0 else { return }
-    for (index, line) in group.lines.enumerated() where wentOff >> index & 1 == 1 {
-      // Read after the write, so that a slow chip cannot shorten the dead time.
-      line.changedAt = context.preciseNow
-      if let id = line.deadlineID { context.cancelDeadline(id: id) }
+    var stillWaiting = 0
+    defer { waitingCount = stillWaiting }
+    for index in 0..<waitingCount {
+      try waiting[index]._withUnsafeGuaranteedRef { group in
+        if group.waiting & group.guardedMask != 0 { turnOnGuarded(in: group, context) }
+        group.on |= group.waiting & ~group.guardedMask
+        try group.forEachRequest { try write($1, to: $0) }
+        group.isWaiting = group.waiting != 0
+        guard group.isWaiting else { return }
+        waiting[stillWaiting] = waiting[index]
+        stillWaiting += 1
+      }
     }
   }
 
-  private func switchOn(_ group: OutputPins, _ context: DriverContext) throws {
-    for line in group.lines where line.isWaiting && guardsAllow(line, of: group, context) { turnOn(line, context) }
-    for request in group.requests { try write(group.levels(of: request), to: request) }
-    group.isWaiting = group.lines.contains { $0.isWaiting }
-  }
-
-  private func write(_ levels: UInt64, to request: OutputRequest) throws {
+  @inline(__always) private func write(_ levels: UInt64, to request: OutputRequest) throws {
     if !isSafe || request.holdsLevel { try request.write(levels) }
   }
 
   /// Requests every line, each at its level in the seed frame, and those that are off first.
-  private func goLive(_ context: DriverContext) throws {
+  @inline(never) private func goLive(_ context: DriverContext) throws {
     isLive = true
-    linkGuards()
+    guarded = groups.flatMap(\.guarded)
+    for (id, line) in guarded.enumerated() {
+      (line.deadlineID, line.partners) = (id, guarded.filter { line.spec.isInterlocked(with: $0.spec) })
+    }
     for group in groups {
+      group.on = group.wanted & ~group.guardedMask
       // An interlocked line starts off and waits its dead time: its partner may have been on a moment ago, in a run
       // that crashed.
-      for line in group.lines where line.isWanted && line.partners.isEmpty { turnOn(line, context) }
-      for request in group.requests where group.levels(of: request) == 0 { try request.write(0) }
+      for line in group.guarded where group.wanted & line.mask != 0 && line.partners.isEmpty { turnOn(line, context) }
+      try group.forEachRequest { if $1 == 0 { try $0.write(0) } }
     }
     for group in groups {
-      for request in group.requests { try request.write(group.levels(of: request)) }
+      try group.forEachRequest { try $0.write($1) }
       group.isWaiting = true
     }
-    for (line, _) in guarded { line.changedAt = context.preciseNow }
-    waiting.append(contentsOf: groups)
+    for line in guarded { line.changedAt = context.preciseNow }
+    waitingCount = groups.count
   }
 
   // MARK: Guards
 
-  private func linkGuards() {
-    let lines = groups.flatMap(\.lines)
-    for group in groups {
-      for line in group.lines {
-        line.partners = lines.filter { line.spec.isInterlocked(with: $0.spec) }
-        guard !line.partners.isEmpty || line.spec.maxOn != nil else { continue }
-        line.deadlineID = guarded.count
-        guarded.append((line, group))
-      }
+  func guards(_ pin: PinSpec) -> Bool {
+    pin.maxOn != nil || declared.contains(where: pin.isInterlocked)
+  }
+
+  @inline(never) private func noteGuarded(_ bits: UInt64, wentOffIn group: OutputPins) {
+    for line in group.guarded where bits & line.mask != 0 {
+      // Read after the write, so that a slow chip cannot shorten the dead time.
+      line.changedAt = group.owner.preciseNow
+      context?.cancelDeadline(id: line.deadlineID)
     }
   }
 
-  private func guardsAllow(_ line: OutputLine, of group: OutputPins, _ context: DriverContext) -> Bool {
-    guard let id = line.deadlineID else { return true }
+  @inline(never) private func turnOnGuarded(in group: OutputPins, _ context: DriverContext) {
+    for line in group.guarded where group.waiting & line.mask != 0 && guardsAllow(line, context) {
+      turnOn(line, context)
+    }
+  }
+
+  private func guardsAllow(_ line: GuardedLine, _ context: DriverContext) -> Bool {
     guard !isSafe else { return false }
     if let partner = line.partners.first(where: \.isOn) {
       if line.refuse() {
         context.log.warning("\(line.spec.title) stays off: it is interlocked with '\(partner.spec.name)', which is on")
-        group.owner.markReady()
+        line.group?.owner.markReady()
       }
       return false
     }
     guard let clearAt = line.clearAt, clearAt > context.preciseNow else { return true }
-    context.setDeadline(clearAt, id: id)
+    context.setDeadline(clearAt, id: line.deadlineID)
     return false
   }
 
-  private func turnOn(_ line: OutputLine, _ context: DriverContext) {
-    line.isOn = true
-    guard let id = line.deadlineID else { return }
+  private func turnOn(_ line: GuardedLine, _ context: DriverContext) {
+    line.group?.on |= line.mask
     if let limit = line.spec.maxOn {
-      context.setDeadline(context.preciseNow + limit, id: id)
+      context.setDeadline(context.preciseNow + limit, id: line.deadlineID)
     } else {
-      context.cancelDeadline(id: id)
+      context.cancelDeadline(id: line.deadlineID)
     }
   }
 
   /// For a line that is on, its time is up. For one that is off, its dead time is over.
   func wake(deadline id: Int, _ context: DriverContext) throws {
-    let (line, group) = guarded[id]
+    let line = guarded[id]
+    guard let group = line.group else { return }
     let hasTripped = line.isOn
     if hasTripped { line.lockOut() }
     try update(group)
@@ -172,12 +179,6 @@ final class OutputBank: Driver {
 
   func release() {
     for group in groups { group.close() }
-    (groups, waiting, guarded) = ([], [], [])
-  }
-}
-
-extension OutputPins {
-  fileprivate var hasMoreToSwitchOn: Bool {
-    lines.contains { $0.isWaiting } || requests.contains { $0.levels != levels(of: $0) }
+    (guarded, waiting, waitingCount, groups, context) = ([], [], 0, [], nil)
   }
 }

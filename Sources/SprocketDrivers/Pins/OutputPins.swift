@@ -5,29 +5,45 @@ import SprocketCore
 /// Pins go off at once. During a render they go on only when every wire has rendered, so that the outputs which one
 /// event switches off are off before any goes on.
 public final class OutputPins {
-  let lines: [OutputLine]
+  /// The pins that have an interlock or a time limit. Most groups have none, and are nothing but the masks below.
+  let guarded: [GuardedLine]
+  let guardedMask: UInt64
   let requests: [OutputRequest]
   let owner: DriverContext
-  private unowned let bank: OutputBank
-  private var isOpen: Bool = true
+  /// The bank lets go of its groups when it releases them, which ends this cycle.
+  private let bank: OutputBank
+  private let all: UInt64
+  /// The request of a group that needs only one, whose bits are then the group's own.
+  private let onlyRequest: OutputRequest?
+  /// For each request, the bits of its pins in the group.
+  private let bits: [[Int]]
 
+  // Bit n is the nth pin.
+  @exclusivity(unchecked) private(set) var wanted: UInt64 = 0
+  /// Those that a time limit switched off, until the driver has asked for off too.
+  @exclusivity(unchecked) var lockedOut: UInt64 = 0
+  @exclusivity(unchecked) var on: UInt64 = 0
+  @exclusivity(unchecked) private(set) var isBlanked: Bool = false
   /// Whether the bank has this group in its list of those with a pin waiting to go on.
-  var isWaiting: Bool = false
-  private(set) var isBlanked: Bool = false
+  @exclusivity(unchecked) var isWaiting: Bool = false
+  @exclusivity(unchecked) private var isOpen: Bool = true
 
   init(specs: [PinSpec], finder: LineFinder, probes: Probes, bank: OutputBank, owner: DriverContext) {
-    var groups: [[PinSpec]] = []
-    let places: [(group: Int, bit: Int)] = specs.map { spec in
-      let group = groups.firstIndex { OutputRequest.canShare($0[0], spec) } ?? groups.count
-      if group == groups.count { groups.append([]) }
-      groups[group].append(spec)
-      return (group, groups[group].count - 1)
+    var bits: [[Int]] = []
+    for (bit, spec) in specs.enumerated() {
+      let request = bits.firstIndex { OutputRequest.canShare(specs[$0[0]], spec) } ?? bits.count
+      if request == bits.count { bits.append([]) }
+      bits[request].append(bit)
     }
-    let requests = groups.map { OutputRequest(pins: $0, finder: finder, probes: probes) }
-    lines = zip(specs, places).map { OutputLine(spec: $0, request: requests[$1.group], bit: $1.bit) }
-    self.requests = requests
+    self.bits = bits
+    requests = bits.map { OutputRequest(pins: $0.map { specs[$0] }, finder: finder, probes: probes) }
+    onlyRequest = requests.count == 1 ? requests[0] : nil
+    guarded = specs.indices.filter { bank.guards(specs[$0]) }.map { GuardedLine(spec: specs[$0], bit: $0) }
+    guardedMask = guarded.reduce(0) { $0 | $1.mask }
+    all = ~(.max << specs.count)
     self.bank = bank
     self.owner = owner
+    for line in guarded { line.group = self }
   }
 
   /// Switches every pin on or off.
@@ -38,7 +54,9 @@ public final class OutputPins {
   /// Sets the pins together. Bit n is the nth pin that was opened.
   public func set(bits: UInt64) throws {
     guard isOpen else { return }
-    for index in lines.indices { lines[index].want(bits >> index & 1 == 1) }
+    wanted = bits & all
+    lockedOut &= wanted
+    if guardedMask != 0 { for line in guarded where wanted & line.mask == 0 { line.forgetRefusal() } }
     try bank.update(self)
   }
 
@@ -51,21 +69,28 @@ public final class OutputPins {
 
   /// The next guard that has tripped. The driver is marked ready when there is one.
   public func nextTrip() -> GuardTrip? {
-    for index in lines.indices {
-      if let trip = lines[index].takeTrip() { return trip.on(pin: index) }
+    for line in guarded {
+      if let trip = line.takeTrip() { return trip.on(pin: line.mask.trailingZeroBitCount) }
     }
     return nil
   }
 
-  /// The levels that one of the requests should have.
-  func levels(of request: OutputRequest) -> UInt64 {
-    guard !isBlanked else { return 0 }
-    return lines.reduce(0) { $1.request === request && $1.isOn ? $0 | $1.mask : $0 }
+  /// The pins that should be on, guards allowing, and are not.
+  var waiting: UInt64 { wanted & ~lockedOut & ~on }
+
+  /// Gives `body` each request, with the levels that it should have.
+  @inline(__always) func forEachRequest(_ body: (OutputRequest, _ levels: UInt64) throws -> Void) rethrows {
+    if let onlyRequest { return try body(onlyRequest, isBlanked ? 0 : on) }
+    for index in requests.indices { try body(requests[index], levels(ofRequest: index)) }
+  }
+
+  @inline(never) private func levels(ofRequest index: Int) -> UInt64 {
+    isBlanked ? 0 : bits[index].indices.reduce(0) { $0 | (on >> bits[index][$1] & 1) << $1 }
   }
 
   func close() {
     isOpen = false
-    for line in lines { line.partners = [] }
+    for line in guarded { line.partners = [] }
     for request in requests { request.release() }
   }
 }

@@ -5,14 +5,15 @@ final class OutputRequest {
   let pins: [PinSpec]
   let safe: SafeLevels
   private let finder: LineFinder
-  private let probes: [Probes.PinProbe]
+  private let probes: Probes
+  private let probeIndices: [Int]
   private let inverted: UInt64
-  private var lines: (any OutputLines)?
+  @exclusivity(unchecked) private var lines: (any OutputLines)?
 
   /// The lines are requested by the first write, so that its levels are the first they ever drive.
-  private(set) var isRequested: Bool = false
+  @exclusivity(unchecked) private(set) var isRequested: Bool = false
   /// The logical levels last written.
-  private(set) var levels: UInt64 = 0
+  @exclusivity(unchecked) private(set) var levels: UInt64 = 0
 
   init(pins: [PinSpec], finder: LineFinder, probes: Probes) {
     func mask(_ isIncluded: (PinSpec) -> Bool) -> UInt64 {
@@ -20,7 +21,8 @@ final class OutputRequest {
     }
     self.pins = pins
     self.finder = finder
-    self.probes = pins.map(probes.probe)
+    self.probes = probes
+    probeIndices = pins.map(probes.index)
     inverted = mask(\.isActiveLow)
     var safe = SafeLevels()
     safe.offMask = mask { $0.safe == .off }
@@ -34,26 +36,33 @@ final class OutputRequest {
       && (first.safe == .hold) == (second.safe == .hold)
   }
 
-  func write(_ new: UInt64) throws {
+  @inline(__always) func write(_ new: UInt64) throws {
+    if new != levels || !isRequested { try change(to: new) }
+  }
+
+  private func change(to new: UInt64) throws {
     guard isRequested else { return try request(new) }
-    guard new != levels else { return }
-    try naming(pins) { try lines?.write(new ^ inverted, mask: new ^ levels) }
+    if let lines { try naming(pins) { try lines.write(new ^ inverted, mask: new ^ levels) } }
     note(new, changing: new ^ levels)
   }
 
-  private func note(_ new: UInt64, changing changed: UInt64) {
+  @inline(__always) private func note(_ new: UInt64, changing changed: UInt64) {
     levels = new
-    for bit in probes.indices where changed >> bit & 1 == 1 { probes[bit].note(isOn: new >> bit & 1 == 1) }
+    var rest = changed
+    while rest != 0 {
+      probes.note(pin: probeIndices[rest.trailingZeroBitCount], isOn: new &>> rest.trailingZeroBitCount & 1 == 1)
+      rest &= rest &- 1
+    }
   }
 
-  private func request(_ first: UInt64) throws {
+  @inline(never) private func request(_ first: UInt64) throws {
     var options = OutputOptions()
     options.drive = pins[0].drive
     options.bias = pins[0].bias
     options.safe = safe
     lines = try finder.requestOutputs(pins, levels: first ^ inverted, options)
     isRequested = true
-    note(first, changing: .max)
+    note(first, changing: ~(.max << pins.count))
   }
 
   /// Pins that hold their level never share a request with others.

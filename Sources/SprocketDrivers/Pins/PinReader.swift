@@ -7,7 +7,8 @@ final class PinReader {
   private let pin: Int
   private let spec: PinSpec
   private let line: (any InputLine)?
-  private let probe: Probes.PinProbe
+  private let probes: Probes
+  private let probe: Int
   private let selection: EdgeSelection
   /// Whether the kernel reports one direction only, so that each edge counts although the level seems the same.
   private let isOneWay: Bool
@@ -34,7 +35,8 @@ final class PinReader {
   var isReadable: Bool = false
 
   init(pin: Int, spec: PinSpec, selection: EdgeSelection, board: Board, context: DriverContext) throws {
-    probe = board.probes.probe(on: spec)
+    probes = board.probes
+    probe = probes.index(of: spec)
     self.pin = pin
     self.spec = spec
     self.selection = selection
@@ -54,7 +56,7 @@ final class PinReader {
     drainedAt = context.now
     rawLevel = try readLevel()
     reportedLevel = rawLevel
-    probe.note(isOn: rawLevel, at: openedAt)
+    probes.note(pin: probe, isOn: rawLevel, at: openedAt)
   }
 
   deinit {
@@ -127,7 +129,7 @@ final class PinReader {
     if edge.sequence != 0 || nextSequence == 0 { nextSequence &+= 1 }
     unread.removeFirst()
     let level = edge.isRising != spec.isActiveLow
-    probe.note(isOn: level, at: edge.time)
+    probes.note(pin: probe, isOn: level, at: edge.time)
     if isOneWay { return Edge(pin: pin, isOn: selection == .toOn, time: edge.time, cause: .change) }
     guard edge.time >= openedAt else { return nil }
     rawLevel = level
@@ -148,7 +150,7 @@ final class PinReader {
 
   private func loss(of count: Int?, at time: Instant) throws -> Edge {
     doubtsLevel = true
-    probe.note(lostEdges: count)
+    probes.note(pin: probe, lostEdges: count)
     // With one direction only, the edges do not tell the level.
     if isOneWay { reportedLevel = try readLevel() }
     // The kernel counts bounces too, so its figure says nothing about a debounced pin.

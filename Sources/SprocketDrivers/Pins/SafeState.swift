@@ -35,7 +35,7 @@ package enum SafeState {
         do {
           if waited < patience, try finder.holder(of: pin) != nil { return false }
           try finder.checkIsFree(pin)
-          let request = OutputRequest(pins: [pin], finder: finder, probes: Probes(for: []))
+          let request = OutputRequest(pins: [pin], finder: finder, probes: Probes(for: [.output(pin.name)]))
           try request.makeSafe(1)
           written.append(request)
         } catch {

@@ -26,7 +26,7 @@ final class PortLink: Driver {
   private let clock: any ClockHardware
   private let owner: DriverContext
   private let news: PortNews
-  private let probe: Probes.PortProbe
+  private let probe: PortProbe
   private let finder: PortFinder
   private let receiver: Receiver
   private let transmitter: Transmitter
@@ -36,6 +36,7 @@ final class PortLink: Driver {
   @exclusivity(unchecked) private var state: State = .away
   @exclusivity(unchecked) private var progress: Transmitter.Progress = .idle
   @exclusivity(unchecked) private var isCongested: Bool = false
+  @exclusivity(unchecked) private var awaitsEndOfTurn: Bool = false
   @exclusivity(unchecked) private var levels: (baud: Int?, dtr: Bool?, rts: Bool?)
   /// The counts as last seen. Nil for a device that keeps none.
   @exclusivity(unchecked) private var lineErrors: LineErrors?
@@ -46,7 +47,7 @@ final class PortLink: Driver {
     self.queue = queue
     self.owner = owner
     clock = board.hardware.clock
-    probe = board.probes.probe(on: spec)
+    probe = PortProbe(probes: board.probes, index: board.probes.index(of: spec))
     news = PortNews(name: spec.name, owner: owner)
     finder = PortFinder(spec: spec, hardware: board.hardware.serial, news: news)
     receiver = Receiver(framer: framer, probe: probe)
@@ -125,7 +126,7 @@ final class PortLink: Driver {
   // MARK: Waking
 
   func wake(descriptor: Int32, _ readiness: Readiness, _ context: DriverContext) throws {
-    if readiness.contains(.writing) { try flush(context) }
+    if readiness.contains(.writing) { try flush() }
     if readiness.contains(.hangUp) {
       // What came before the hang-up is still read, unless input is held up, when the poller would spin meanwhile.
       if connectedDevice == nil || isPaused { return try disconnect(context) }
@@ -138,7 +139,7 @@ final class PortLink: Driver {
   func wake(deadline id: Int, _ context: DriverContext) throws {
     switch id {
     case DeadlineID.settle: try connect(context)
-    case DeadlineID.transmit: try flush(context)
+    case DeadlineID.transmit: try flush()
     default:
       // The loop may be late, so the line was silent only if the kernel has nothing either.
       guard receiver.canRead else { return restartGap(context) }
@@ -150,7 +151,8 @@ final class PortLink: Driver {
 
   /// Writing here, and not for each event, makes one system call of a turn's replies.
   func wake(notice: Notice, _ context: DriverContext) throws {
-    if progress == .idle { try flush(context) }
+    awaitsEndOfTurn = false
+    if progress == .idle { try flush() }
     guard let old = lineErrors, let new = connectedDevice?.lineErrors, new != old else { return }
     lineErrors = new
     if new.breaks != old.breaks { news.post(.breakReceived.counting(Int(new.breaks &- old.breaks))) }
@@ -200,24 +202,25 @@ final class PortLink: Driver {
   // MARK: Sending
 
   func apply(_ model: Serial.Model) throws {
-    guard let context else { return }
     if model.baud != levels.baud { changeBaud(to: model.baud ?? spec.baud) }
     if model.dtr != levels.dtr { set(.dtr, to: model.dtr) }
     if model.rts != levels.rts { set(.rts, to: model.rts) }
     levels = (model.baud, model.dtr, model.rts)
-    try model.forEachCommand { try perform($0, $1, context) }
-    context.wakeAtEndOfTurn()
+    try model.forEachCommand { command, bytes in
+      if command == .bytes { try send(bytes) } else { try perform(command, bytes) }
+    }
+    guard !awaitsEndOfTurn else { return }
+    awaitsEndOfTurn = true
+    context?.wakeAtEndOfTurn()
   }
 
-  private func perform(_ command: Serial.Model.Command, _ bytes: UnsafeRawBufferPointer, _ context: DriverContext)
-    throws
-  {
+  @inline(never) private func perform(_ command: Serial.Model.Command, _ bytes: UnsafeRawBufferPointer) throws {
     switch command {
     case .bytes:
-      try send(bytes, context)
+      try send(bytes)
     case .framed:
       guard let wire = framer.encode(ByteString(bytes)) else { return news.post(.dropped.counting(bytes.count)) }
-      try wire.withBytes { try send(UnsafeRawBufferPointer($0), context) }
+      try wire.withBytes { try send(UnsafeRawBufferPointer($0)) }
     case .lineBreak:
       let action = Transmitter.Action.lineBreak(nanoseconds: bytes.loadUnaligned(as: Int64.self))
       if connectedDevice == nil || !transmitter.add(action) { news.post(.dropped) }
@@ -227,28 +230,31 @@ final class PortLink: Driver {
     }
   }
 
-  private func send(_ bytes: UnsafeRawBufferPointer, _ context: DriverContext) throws {
+  @inline(__always) private func send(_ bytes: UnsafeRawBufferPointer) throws {
     guard case .connected = state, transmitter.add(bytes) else { return news.post(.dropped.counting(bytes.count)) }
-    guard transmitter.count > queue.capacity / 4, !isCongested else { return }
-    if progress == .idle { try flush(context) }
-    guard transmitter.count > queue.capacity / 4 else { return }
+    if transmitter.count > queue.capacity / 4, !isCongested { try relieve() }
+  }
+
+  private func relieve() throws {
+    if progress == .idle { try flush() }
+    guard let context, transmitter.count > queue.capacity / 4 else { return }
     setCongested(true)
     try updateInterest(context)
   }
 
-  private func changeBaud(to baud: Int) {
+  @inline(never) private func changeBaud(to baud: Int) {
     guard device != nil, !transmitter.add(.setBaud(baud)) else { return }
     // So many changes are waiting that this one has no place. Bytes must not leave at the wrong rate, so they go.
     news.post(.dropped.counting(transmitter.discard()))
     _ = transmitter.add(.setBaud(baud))
   }
 
-  private func set(_ line: Serial.ModemLines, to isOn: Bool?) {
+  @inline(never) private func set(_ line: Serial.ModemLines, to isOn: Bool?) {
     if let device, let isOn { news.attempt { try device.setModemLines(line, to: isOn) } }
   }
 
-  private func flush(_ context: DriverContext) throws {
-    guard let device else { return }
+  private func flush() throws {
+    guard let device, let context else { return }
     let old = (progress, isCongested)
     progress = transmitter.flush(to: device, context: context)
     if progress == .hungUp { return try disconnect(context) }

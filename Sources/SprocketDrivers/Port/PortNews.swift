@@ -4,7 +4,7 @@ import SprocketCore
 final class PortNews {
   private let name: String
   private let owner: DriverContext
-  private var pending: [Serial.Status] = []
+  @exclusivity(unchecked) private var pending: [Serial.Status] = []
 
   init(name: String, owner: DriverContext) {
     self.name = name
@@ -25,7 +25,7 @@ final class PortNews {
     owner.markReady()
   }
 
-  func next() -> Serial.Status? {
+  @inline(__always) func next() -> Serial.Status? {
     pending.isEmpty ? nil : pending.removeFirst()
   }
 

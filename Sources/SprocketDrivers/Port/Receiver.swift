@@ -12,9 +12,9 @@ final class Receiver {
   /// The gap that needs a timer: nil if the framer has none, or ends messages as soon as the bytes run out.
   let timedGap: Duration?
   private let endsWithEachRead: Bool
-  private let probe: Probes.PortProbe
+  private let probe: PortProbe
 
-  init(framer: any Framer, probe: Probes.PortProbe) {
+  init(framer: any Framer, probe: PortProbe) {
     self.probe = probe
     deframer = Deframer(framer)
     endsWithEachRead = framer.idleGap.map { $0 <= .zero } ?? false

@@ -27,9 +27,9 @@ final class Transmitter {
   @exclusivity(unchecked) private var actions: RingBuffer<(position: Int, action: Action)> = RingBuffer(capacity: 64)
   @exclusivity(unchecked) private var breakEndsAt: Instant?
   private let news: PortNews
-  private let probe: Probes.PortProbe
+  private let probe: PortProbe
 
-  init(capacity: Int, news: PortNews, probe: Probes.PortProbe) {
+  init(capacity: Int, news: PortNews, probe: PortProbe) {
     self.probe = probe
     storage = .allocate(byteCount: capacity, alignment: 1)
     self.news = news
@@ -42,14 +42,18 @@ final class Transmitter {
   var count: Int { queued.count }
 
   /// Queues a whole message, or returns false.
-  func add(_ bytes: UnsafeRawBufferPointer) -> Bool {
-    guard bytes.count <= storage.count - count else { return false }
-    if queued.upperBound + bytes.count > storage.count {
-      storage.copyMemory(from: UnsafeRawBufferPointer(rebasing: storage[queued]))
-      queued = 0..<count
-    }
-    UnsafeMutableRawBufferPointer(rebasing: storage[queued.upperBound...]).copyMemory(from: bytes)
-    queued = queued.lowerBound..<queued.upperBound + bytes.count
+  @inline(__always) func add(_ bytes: UnsafeRawBufferPointer) -> Bool {
+    guard bytes.count <= storage.count &- queued.upperBound || makeRoom(for: bytes.count) else { return false }
+    UnsafeMutableRawBufferPointer(start: storage.baseAddress.map { $0 + queued.upperBound }, count: bytes.count)
+      .copyMemory(from: bytes)
+    queued = Range(uncheckedBounds: (queued.lowerBound, queued.upperBound &+ bytes.count))
+    return true
+  }
+
+  @inline(never) private func makeRoom(for size: Int) -> Bool {
+    guard size <= storage.count - count else { return false }
+    storage.copyMemory(from: UnsafeRawBufferPointer(rebasing: storage[queued]))
+    queued = 0..<count
     return true
   }
 

@@ -14,7 +14,7 @@ extension Serial {
     public var rts: Bool?
 
     /// Commands end to end, each a kind, a length and that many bytes.
-    private var outbox: ByteString = ByteString()
+    @usableFromInline var outbox: ByteString = ByteString()
 
     /// Makes a model with an empty outbox.
     public init(baud: Int? = nil, dtr: Bool? = nil, rts: Bool? = nil) {
@@ -24,7 +24,7 @@ extension Serial {
     }
 
     /// Sends these very bytes, whole or not at all.
-    public mutating func send(_ bytes: ByteString) {
+    @inlinable @inline(__always) public mutating func send(_ bytes: ByteString) {
       bytes.withBytes { add(.bytes, $0) }
     }
 
@@ -48,23 +48,41 @@ extension Serial {
       add(.modemLines, UnsafeBufferPointer(start: nil, count: 0))
     }
 
-    public var hasCommands: Bool { outbox.count > 0 }
+    /// The levels alone.
+    public struct Summary: Equatable, Sendable {
+      @usableFromInline let baud: Int?
+      @usableFromInline let dtr: Bool?
+      @usableFromInline let rts: Bool?
 
-    public mutating func clearCommands() {
+      @inlinable public static func == (left: Summary, right: Summary) -> Bool {
+        left.baud == right.baud && left.dtr == right.dtr && left.rts == right.rts
+      }
+
+      @inlinable init(of model: Model) {
+        (baud, dtr, rts) = (model.baud, model.dtr, model.rts)
+      }
+    }
+
+    @inlinable public var summary: Summary { Summary(of: self) }
+    @inlinable public var hasCommands: Bool { outbox.count > 0 }
+
+    @inlinable public mutating func clearCommands() {
       outbox.removeAll()
     }
 
-    enum Command: UInt8 { case bytes, framed, lineBreak, modemLines }
+    @usableFromInline enum Command: UInt8 { case bytes, framed, lineBreak, modemLines }
 
     private static var headerSize: Int { 5 }
 
-    private mutating func add(_ command: Command, _ bytes: UnsafeBufferPointer<UInt8>) {
-      outbox.append(command.rawValue)
-      outbox.append(littleEndian: UInt32(bytes.count))
+    @usableFromInline mutating func add(_ command: Command, _ bytes: UnsafeBufferPointer<UInt8>) {
+      withUnsafeBytes(of: (UInt64(UInt32(bytes.count)) << 8 | UInt64(command.rawValue)).littleEndian) {
+        outbox.append(
+          buffer: UnsafeRawBufferPointer(rebasing: $0[..<Self.headerSize]).assumingMemoryBound(to: UInt8.self))
+      }
       outbox.append(buffer: bytes)
     }
 
-    func forEachCommand(_ body: (Command, UnsafeRawBufferPointer) throws -> Void) rethrows {
+    @inline(__always) func forEachCommand(_ body: (Command, UnsafeRawBufferPointer) throws -> Void) rethrows {
       try outbox.withBytes { bytes in
         var rest = UnsafeRawBufferPointer(bytes)
         while let command = rest.first.flatMap(Command.init) {

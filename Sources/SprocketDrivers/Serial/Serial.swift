@@ -33,7 +33,7 @@ public struct Serial: Driver {
   private let name: String
   private let framer: any Framer
   private let queue: Queue
-  private var port: SerialPort?
+  @usableFromInline var port: SerialPort?
 
   /// Uses the port that the wiring file calls `name`.
   public init(_ name: String, framing: some Framer = .raw, queue: Queue = Queue()) {
@@ -48,11 +48,11 @@ public struct Serial: Driver {
     port = try context.openPort(name, framing: framer, queue: queue)
   }
 
-  public func render(_ model: Model, _ context: DriverContext) throws {
+  @inlinable public func render(_ model: Model, _ context: DriverContext) throws {
     try port?.apply(model)
   }
 
-  public func nextEvent(_ context: DriverContext) throws -> Event? {
+  @inlinable public func nextEvent(_ context: DriverContext) throws -> Event? {
     try port?.nextEvent()
   }
 }

@@ -48,14 +48,19 @@ final class StateFile: Sendable {
   // MARK: Reading
 
   func load<Value: Encodable>(_ decode: (StateRecord) throws -> Value) -> Found<Value> {
-    var hasSkipped = false
+    var (hasSkipped, hasKeptCopy) = (false, false)
     // The last is what this version left when a later one took over, which a rollback comes back to.
     for name in [current, previous, copyName(ofVersion: version)] {
       do throws(StateRecord.Unusable) {
         guard let record = try read(name) else { continue }
+        // Before the migration, so that a rollback finds it even if that fails.
+        if record.version < version, !hasKeptCopy {
+          add(.keepCopy(record.bytes, as: copyName(ofVersion: record.version)))
+          hasKeptCopy = true
+        }
         let value = try use(record, decode)
         let isSame = record.version == version && (try? JSON(encoding: value)) == record.value
-        if !isSame { add(.keepCopy(record.bytes, as: copyName(ofVersion: record.version))) }
+        if !isSame, record.version == version { add(.keepCopy(record.bytes, as: copyName(ofVersion: version))) }
         if hasSkipped { log.warning("\(folder.path)/\(name) is used instead") }
         let event: StoredEvent = hasSkipped ? .recovered : record.version == version ? .restored : .migrated
         return Found(value: value, event: event, needsWriting: !isSame || name != current)

@@ -1,6 +1,6 @@
 import SprocketCore
 
-/// Any number of deadlines that come and go with the frame. The model maps keys to instants; the event is the key.
+/// Any number of deadlines that come and go with the frame. The model is a ``Schedule``; the event is the key.
 ///
 /// Each behaves like a ``Deadline``. Keys that one event sets to the same instant fire in ascending order.
 public struct Deadlines<Key: Hashable & Comparable>: Driver {
@@ -16,20 +16,35 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
   private var freeIDs: [Int] = []
   private var scratch: [Key] = []
   private var firedID: Int?
+  /// That of a schedule with the same entries.
+  private var summary: UInt64 = 0
 
   /// Makes the driver.
   public init() {}
 
-  public mutating func render(_ model: [Key: Instant], _ context: DriverContext) {
+  public mutating func render(_ model: Schedule<Key>, _ context: DriverContext) {
     scratch.removeAll(keepingCapacity: true)
-    for key in entries.keys where model[key] == nil { scratch.append(key) }
-    for (key, time) in model where entries[key]?.time != time { scratch.append(key) }
+    scratch.append(contentsOf: model.changedKeys)
     // A dictionary's order differs from run to run, and the order of ties must not.
     scratch.sort()
+    for index in scratch.indices where index == 0 || scratch[index] != scratch[index - 1] {
+      let key = scratch[index]
+      summary = summary &- Schedule.hash(key, entries[key]?.time) &+ Schedule.hash(key, model[key])
+    }
+    if summary != model.summary { compareEveryKey(with: model) }
     for index in scratch.indices { set(scratch[index], to: model[scratch[index]], context) }
   }
 
+  private mutating func compareEveryKey(with model: Schedule<Key>) {
+    scratch.removeAll(keepingCapacity: true)
+    for key in entries.keys where model[key] == nil { scratch.append(key) }
+    for (key, time) in model.times where entries[key]?.time != time { scratch.append(key) }
+    scratch.sort()
+    summary = model.summary
+  }
+
   private mutating func set(_ key: Key, to time: Instant?, _ context: DriverContext) {
+    guard entries[key]?.time != time else { return }
     let id = entries[key]?.id ?? takeID(for: key)
     context.withdrawEvents(inLane: id)
     entries[key] = time.map { Entry(id: id, time: $0) }

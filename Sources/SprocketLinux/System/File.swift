@@ -60,6 +60,10 @@ package final class File: Sendable {
     try bytes.withUnsafeBytes { writeAll($0) { Glibc.write(raw, $0, $1) } }.get()
   }
 
+  package func makePrivate() {
+    systemCall { fchmod(raw, 0o600) }
+  }
+
   package func sync() throws(Errno) {
     _ = try systemCall { fsync(raw) }.get()
   }

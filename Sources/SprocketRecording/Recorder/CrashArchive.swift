@@ -13,7 +13,6 @@ package enum CrashArchive {
     let (older, newer) = FlightSink.paths(in: runFolder)
     let parts = [older, newer].compactMap { try? File(reading: $0) }
     guard !parts.isEmpty else { return nil }
-    defer { FlightSink(in: runFolder).discard() }
 
     let folder = "\(stateFolder)/crashes"
     let numbers = Paths.entries(of: folder).compactMap(number).sorted()
@@ -21,6 +20,7 @@ package enum CrashArchive {
     if numbers.count >= 2 * keptAtEachEnd, let last = numbers.last.flatMap({ Paths.status(of: path($0)) }),
       (0..<restInSeconds).contains(unixSeconds - Int64(last.st_mtim.tv_sec))
     {
+      FlightSink(in: runFolder).discard()
       return nil
     }
 
@@ -33,8 +33,11 @@ package enum CrashArchive {
       try Paths.rename("\(folder)/new", to: target)
       try File(reading: folder).sync()
     } catch {
+      // On a full disk, the part that was written would take the room that stored state needs.
+      Paths.remove("\(folder)/new")
       throw Fault(.other, "cannot save the flight recording as \(target): \(error)")
     }
+    FlightSink(in: runFolder).discard()
     for number in numbers.dropFirst(keptAtEachEnd).dropLast(keptAtEachEnd - 1) { Paths.remove(path(number)) }
     return target
   }

@@ -14,6 +14,8 @@ package final class FileSink: RecordingSink {
       throw Fault(.other, "\(self.path) is already there; remove it, or record to another file")
     }
     do { file = try File(replacing: path) } catch { throw Fault(.other, "cannot write \(self.path): \(error)") }
+    // An empty file that was there has kept its own mode.
+    if Paths.isFile(path) { file.makePrivate() }
   }
 
   package var wantsOpening: Bool { isOpen.withLock { !$0 } }
@@ -23,8 +25,8 @@ package final class FileSink: RecordingSink {
     try append(lines)
   }
 
-  package func append(_ lines: [UInt8]) throws {
-    guard !wantsOpening else { return }
+  @discardableResult package func append(_ lines: [UInt8]) throws -> Bool {
     do { try file.write(lines) } catch { throw Fault(.other, "cannot write \(path): \(error)") }
+    return true
   }
 }

@@ -27,12 +27,12 @@ package final class FlightSink: RecordingSink {
     }
   }
 
-  package func append(_ lines: [UInt8]) throws {
-    guard let (file, size) = current.withLock({ $0 }) else { return }
+  package func append(_ lines: [UInt8]) throws -> Bool {
     // Only if the frame has been unknown for a whole file's length, so that no new file could begin.
-    guard size < 2 * Self.bytesPerFile else { return }
+    guard let (file, size) = current.withLock({ $0 }), size < 2 * Self.bytesPerFile else { return false }
     try naming { try file.write(lines) }
     current.withLock { $0?.size += lines.count }
+    return true
   }
 
   /// Throws the recording away, after a clean stop.

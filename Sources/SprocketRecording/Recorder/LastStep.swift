@@ -41,8 +41,8 @@ final class LastStep: @unchecked Sendable {
   func release() {
     held.withLock { held in
       guard let step = held.take() else { return }
-      frameType.destroy?(frame)
-      if step.hasEvent { eventType.destroy?(event) }
+      frameType.destroy(frame)
+      if step.hasEvent { eventType.destroy(event) }
     }
   }
 

@@ -36,9 +36,11 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
     self.missesNothing = missesNothing
     ring = RecordRing()
     lastStep = LastStep(of: loop.program)
+    number = loop.statistics.eventCount
     var header = header
     header.time = loop.now
-    let transcript = try Transcript(of: loop.program, catalogue, header: header, levels: probes.pins.map(\.isOn))
+    let transcript = try Transcript(
+      of: loop.program, catalogue, header: header, number: number, levels: probes.pins.map(\.isOn))
     writer = try RecordingWriter(ring: ring, lastStep: lastStep, transcript: transcript, log: log)
     try loop.startHelper(self)
     loop.tap = self
@@ -152,7 +154,7 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
     push(.gap(missedEvents: missedEvents), at: now, size: 0) { _ in }
     missedEvents = 0
     for index in catalogue.pins.indices where catalogue.pins[index].disclosure == .full {
-      guard let isOn = probes.pins[index].isOn else { continue }
+      guard let isOn = probes.level(ofPin: index) else { continue }
       push(.pin(index: index, isOn: isOn, isChange: false), at: now, size: 0) { _ in }
     }
     owesFrame = !pushFrame(as: .snapshot(number: number))

@@ -7,15 +7,23 @@ package protocol RecordingSink: AnyObject, Sendable {
   /// Whether it needs to begin, or to begin again, with a header and a snapshot.
   var wantsOpening: Bool { get }
   func open(with lines: [UInt8]) throws
-  /// Takes whole lines. A sink that throws gets no more; unless that is a `CancellationError`, the log says why.
-  func append(_ lines: [UInt8]) throws
+  /// Takes whole lines, or returns false and drops them until it has been opened again.
+  /// A sink that throws gets no more; unless that is a `CancellationError`, the log says why.
+  func append(_ lines: [UInt8]) throws -> Bool
 }
 
 /// The thread that empties a recorder's ring into its sinks. It sleeps while the app is idle.
 package final class RecordingWriter: Sendable {
+  private struct Outlet {
+    let sink: any RecordingSink
+    var isOpen: Bool = false
+    /// The events in the lines that it has dropped, if it has dropped any.
+    var missedEvents: Int?
+  }
+
   private struct State {
     var transcript: Transcript
-    var sinks: [any RecordingSink] = []
+    var outlets: [Outlet] = []
     var hasEnded: Bool = false
   }
 
@@ -42,7 +50,6 @@ package final class RecordingWriter: Sendable {
     self.lastStep = lastStep
     self.log = log
     state = Locked(State(transcript: transcript))
-    drain()
     try startThread { [self] in run() }
   }
 
@@ -72,7 +79,8 @@ package final class RecordingWriter: Sendable {
   /// Adds a sink, which begins at the next moment when the frame is known. It may wait for the other sinks.
   package func add(_ sink: any RecordingSink) {
     state.withLock { state in
-      state.sinks.append(sink)
+      state.transcript.begin()
+      state.outlets.append(Outlet(sink: sink))
       deliver(&state)
     }
   }
@@ -91,7 +99,7 @@ package final class RecordingWriter: Sendable {
       lastStep.move(to: &state.transcript)
       state.transcript.end(ending, at: time)
       deliver(&state)
-      (state.hasEnded, state.sinks) = (true, [])
+      (state.hasEnded, state.outlets) = (true, [])
     }
   }
 
@@ -130,10 +138,8 @@ package final class RecordingWriter: Sendable {
   /// Returns whether there may be more. The lock is let go between calls, so that a crash can take over.
   private func drainSome() -> Bool {
     state.withLock { state in
-      defer {
-        deliver(&state)
-        frameLimit.store(max(Self.queuedFrameBytes / max(state.transcript.frameSize, 1), 1), ordering: .relaxed)
-      }
+      state.transcript.begin()
+      defer { deliver(&state) }
       for count in 0... {
         // Stopping where the frame is known lets a sink begin again.
         if count >= (state.transcript.isSettled ? 256 : 1024) { break }
@@ -153,16 +159,23 @@ package final class RecordingWriter: Sendable {
   private func deliver(_ state: inout State) {
     if let problem = state.transcript.problem.take() { log.error(problem) }
     let transcript = state.transcript
-    state.sinks.removeAll { sink in
+    state.outlets = state.outlets.compactMap { outlet in
+      var outlet = outlet
       do {
-        if !transcript.output.isEmpty { try sink.append(transcript.output) }
-        if sink.wantsOpening, transcript.isSettled { try sink.open(with: transcript.opening) }
-        return false
+        if outlet.isOpen, !transcript.output.isEmpty, try !outlet.sink.append(transcript.output) {
+          outlet.missedEvents = (outlet.missedEvents ?? 0) + transcript.eventsInOutput
+        }
+        if outlet.sink.wantsOpening, transcript.isSettled {
+          try outlet.sink.open(with: transcript.opening(afterMissing: outlet.missedEvents.take()))
+          outlet.isOpen = true
+        }
+        return outlet
       } catch {
         if !(error is CancellationError) { log.error("the recording has stopped: \(error)") }
-        return true
+        return nil
       }
     }
-    state.transcript.output = []
+    state.transcript.clearOutput()
+    frameLimit.store(max(Self.queuedFrameBytes / max(transcript.frameSize, 1), 1), ordering: .relaxed)
   }
 }

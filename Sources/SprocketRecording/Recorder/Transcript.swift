@@ -14,6 +14,8 @@ struct Transcript {
 
   /// The frame as it was last recorded, and the step that it followed.
   private var frame: (json: JSON, number: Int)
+  /// A copy of the frame at the start, until it has been encoded.
+  private var firstFrame: (any Sendable)?
   private var levels: [String: Bool] = [:]
   /// A step that is waiting for its frame, and what pins and ports did meanwhile.
   private var pending: (step: Entry.Step, isHidden: Bool)?
@@ -24,23 +26,20 @@ struct Transcript {
   private(set) var number: Int = 0
   private(set) var time: Instant
   /// The length of the frame's JSON, when it was last measured.
-  private(set) var frameSize: Int
-  /// The lines so far. The writer takes them away.
-  var output: [UInt8] = []
+  private(set) var frameSize: Int = 0
+  /// The lines so far, until the writer has taken them.
+  private(set) var output: [UInt8] = []
+  private(set) var eventsInOutput: Int = 0
   /// Why a value could not be encoded, if that has not been told yet.
   var problem: String?
 
-  init(of program: Program, _ catalogue: Catalogue, header: Header, levels: [Bool?]) throws {
+  init(of program: Program, _ catalogue: Catalogue, header: Header, number: Int, levels: [Bool?]) throws {
     coders = try Coder.pair(for: program)
     self.catalogue = catalogue
     self.header = header
     time = header.time
-    do {
-      frame = (try coders.frame.encode(at: program.frame.address), 0)
-    } catch {
-      throw Fault(.other, "cannot record: the frame does not encode: \(error)")
-    }
-    frameSize = frame.json.utf8.count
+    self.number = number
+    (frame, firstFrame) = ((.null, number), program.currentFrame)
 
     let shown = catalogue.pins.filter { $0.disclosure == .full }
     self.header.inputs = shown.filter(\.isInput).map(\.name)
@@ -49,13 +48,26 @@ struct Transcript {
     for (pin, level) in zip(catalogue.pins, levels) where pin.disclosure == .full { self.levels[pin.name] = level }
   }
 
+  /// Does what the initialiser, on the loop, left undone.
+  mutating func begin() {
+    guard let first = firstFrame.take() as? any Encodable else { return }
+    do { frame.json = try JSON(encoding: first) } catch { problem = "the recording has no first frame: \(error)" }
+    frameSize = frame.json.utf8.count
+  }
+
+  mutating func clearOutput() {
+    (output, eventsInOutput) = ([], 0)
+  }
+
   /// Whether the lines so far end where the frame is known, so that a new file could begin here.
   var isSettled: Bool { pending == nil && frame.number == number }
 
   /// The first lines of a file that begins here.
-  var opening: [UInt8] {
+  func opening(afterMissing missedEvents: Int?) -> [UInt8] {
     var bytes: [UInt8] = []
-    for entry in [.header(header), snapshot] { entry.write(to: &bytes) }
+    for entry in [.header(header), missedEvents.map { .gap(time: time, missedEvents: $0) }, snapshot] {
+      entry?.write(to: &bytes)
+    }
     return bytes
   }
 
@@ -106,7 +118,7 @@ struct Transcript {
   }
 
   private mutating func take(_ address: UnsafeMutableRawPointer, _ coder: Coder) -> JSON? {
-    defer { coder.erased.destroy?(address) }
+    defer { coder.erased.destroy(address) }
     do {
       return try coder.encode(at: address)
     } catch {
@@ -123,7 +135,10 @@ struct Transcript {
   }
 
   private mutating func finishStep() {
-    if let step = pending.take()?.step { write(.step(step)) }
+    if let step = pending.take()?.step {
+      write(.step(step))
+      eventsInOutput += 1
+    }
     for entry in followers { write(entry) }
     followers.removeAll(keepingCapacity: true)
   }

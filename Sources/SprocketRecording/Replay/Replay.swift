@@ -9,14 +9,13 @@ package struct Replay {
     package fileprivate(set) var reduced: Int = 0
     fileprivate var missed: Int = 0
     fileprivate var unchecked: Int = 0
-    fileprivate var ending: Entry.Ending?
+    package fileprivate(set) var ending: Entry.Ending?
     fileprivate var cutLine: Int?
 
     package var description: String {
       let notes: [String?] = [
         "\(reduced) events replayed, and no frame differs",
-        unchecked == 0
-          ? nil : "\(unchecked) steps could not be checked, so their recorded frames were taken as they are",
+        unchecked == 0 ? nil : "\(unchecked) steps could not be checked: the recording lacks their frame or its cause",
         missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
         cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
         ending.map { "in the recording, \($0)" },
@@ -29,7 +28,6 @@ package struct Replay {
   private let program: Program
   private let coders: (frame: Coder, event: Coder)
   private let rehearsal: Rehearsal
-  private let historyDepth: Int
 
   /// The frame as the recording has it. Nil until the first snapshot, and after a gap.
   private var recorded: JSON?
@@ -39,8 +37,10 @@ package struct Replay {
   private var lastStep: Entry.Step?
   /// Set by a step whose event is unknown, until the recorded frame has been taken over.
   private var isAdrift: Bool = false
-  /// After a start in the middle, a history is short of frames for this many more steps.
-  private var warmUp: Int = 0
+  /// After a start in the middle, a history lacks frames that it had in the field.
+  private var startedMidway: Bool = false
+  /// Whether such a history has been read since the frames were last compared, which excuses a difference.
+  private var hasExcuse: Bool = false
   private var tally: Tally = Tally()
 
   package init(_ reader: RecordingReader, through program: Program, poller: any Poller, log: Log) throws {
@@ -48,7 +48,6 @@ package struct Replay {
     self.program = program
     coders = try Coder.pair(for: program)
     rehearsal = try Rehearsal(program, poller: poller, log: log)
-    historyDepth = program.wires.map(\.historyDepth).max() ?? 0
   }
 
   /// Throws a fault at the first difference.
@@ -62,24 +61,35 @@ package struct Replay {
         try take(step)
       case .gap(_, let count):
         tally.missed += min(count, .max / 2 - tally.missed)
+        giveUpChecking()
         recorded = nil
       case .end(_, let ending): tally.ending = ending
       case .header, .pin, .port: break
       }
     }
+    guard lastStep != nil || recorded != nil else { throw reader.fault("the file ends before its first snapshot") }
+    giveUpChecking()
     if reader.isCut { tally.cutLine = reader.lineNumber }
     return tally
   }
 
   private mutating func take(snapshot frame: JSON, after number: Int) throws {
     let isContinuous = recorded != nil && (number == self.number || isOnlyHidden(upTo: number, frame))
-    recorded = frame
-    if number != self.number || !isContinuous { warmUp = number == 0 ? 0 : historyDepth }
-    self.number = number
-    guard !isContinuous else { return try compare() }
-    firstUnchecked = nil
-    try adoptRecordedFrame()
-    try rehearsal.remember()
+    let skipped = isContinuous ? number - self.number : 1
+    if !isContinuous { giveUpChecking() }
+    (recorded, self.number) = (frame, number)
+    if isContinuous {
+      try compare()
+    } else {
+      startedMidway = number > 0
+      rehearsal.forgetHistories()
+      try adoptRecordedFrame()
+    }
+    try rehearsal.remember(times: skipped)
+  }
+
+  private mutating func giveUpChecking() {
+    if let first = firstUnchecked.take() { tally.unchecked += min(max(number - first, 0), 1 << 32) + 1 }
   }
 
   /// Steps of a wire that is left out have no line when they change nothing.
@@ -89,10 +99,11 @@ package struct Replay {
 
   private mutating func take(_ step: Entry.Step) throws {
     guard recorded != nil else { throw reader.fault("this event has no snapshot before it; is the file whole?") }
-    if step.number != number + 1 { warmUp = historyDepth }
+    try rehearsal.remember(times: step.number - number - 1)
     (number, lastStep, firstUnchecked) = (step.number, step, firstUnchecked ?? step.number)
     if let json = step.event, !isAdrift {
-      rehearsal.reduce(try decode(json, with: coders.event, "event"), now: step.time, occurred: step.occurred)
+      let event = try decode(json, with: coders.event, "event")
+      if rehearsal.reduce(event, now: step.time, occurred: step.occurred), startedMidway { hasExcuse = true }
       tally.reduced += 1
     } else {
       isAdrift = true
@@ -106,15 +117,15 @@ package struct Replay {
       try compare()
     }
     try rehearsal.remember()
-    warmUp = max(warmUp - 1, 0)
   }
 
   private mutating func compare() throws {
-    guard let recorded, let first = firstUnchecked.take() else { return }
+    guard let recorded, let first = firstUnchecked else { return }
+    defer { (firstUnchecked, hasExcuse) = (nil, false) }
     let replayed = try coders.frame.encode(at: program.frame.address)
     let changes = recorded.changes(to: replayed)
-    if isAdrift || (warmUp > 0 && !changes.isEmpty) {
-      tally.unchecked += number - first + 1
+    if isAdrift || (hasExcuse && !changes.isEmpty) {
+      giveUpChecking()
       return try adoptRecordedFrame()
     }
     tally.checked += 1

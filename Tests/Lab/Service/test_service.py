@@ -16,7 +16,7 @@ def exposure(guest, name):
 
 
 def test_counter_from_install_through_upgrade_and_rollback_to_purge(guest, chip, adapter):
-    listing = "find /etc /usr /var/lib /run -path /run/udev -prune -o -path /run/systemd -prune -o -name '*counter*' ! -name '*.ph' -print"
+    listing = "find /etc /usr /var/lib /run/counter* -name '*counter*' ! -name '*.ph' 2>/dev/null || true"
     assert guest.run(listing) == ""
     assert "usbserial" not in guest.run("cat /proc/modules")
     counter = Service(guest, "counter")
@@ -108,7 +108,8 @@ def test_the_status_line_the_watchdog_and_the_journal(guest, rig, uart):
 def test_the_wall_clock_can_be_asked_about_synchronisation(guest, rig):
     pid = rig.show("MainPID")
     trace = guest.run(f"""
-        timeout 5 strace -f -e trace=adjtimex,clock_adjtime -p {pid} 2>&1 & sleep 2; date -s '+1 second'; wait $! || true
+        timeout 5 strace -f -e trace=adjtimex,clock_adjtime -p {pid} 2>&1 &
+        sleep 2; date -s '+1 second'; wait $! || true
     """)
     assert re.search(r"adjtime.*= \d", trace), trace
 

@@ -198,7 +198,7 @@ import Testing
   @Test func rule10TheSameProgramGivesTheSameEventsLiveAndSimulated() throws {
     struct Frame {
       var heard: [String] = []
-      var deadlines: [Int: Instant] = [:]
+      var deadlines: Schedule<Int> = [:]
       var lifecycle = Lifecycle.Model()
     }
     func program() -> Program {

@@ -107,7 +107,8 @@ import Testing
   @Test func aMissingChildEndsTheAppSafelyAndIsNoTrap() throws {
     let bench = try TestBench(Garden())
     bench.press("zone0-button")
-    #expect(failures { bench.send(.dropZones) } == ["the frame has 0 of Frame, but a Scope is wired to number 0"])
+    #expect(
+      failures { bench.send(.dropZones) } == ["the frame has 0 of Frame, but a wire or a Scope is joined to number 0"])
     #expect(!bench.isOn("zone0-valve"))
   }
 

@@ -15,9 +15,10 @@ final class MemorySink: RecordingSink, @unchecked Sendable {
 
   func open(with lines: [UInt8]) { state.withLock { $0 = lines } }
 
-  func append(_ lines: [UInt8]) {
+  func append(_ lines: [UInt8]) -> Bool {
     stall.withLock { $0 }?.wait()
     state.withLock { $0? += lines }
+    return true
   }
 }
 

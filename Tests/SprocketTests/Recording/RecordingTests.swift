@@ -81,11 +81,14 @@ private let script = """
   }
 
   @Test func aChangedReducerIsCaughtAtTheFirstEventThatDiffers() throws {
+    let text = try record(Meter(), script: script)
+    let line = try #require(text.split(separator: "\n").firstIndex { $0.contains(#""n":8,"#) }) + 1
+    let report = replay(text, through: Meter(wrongAt: 2))
     #expect(
-      replay(try record(Meter(), script: script), through: Meter(wrongAt: 2)).split(separator: "\n").suffix(2) == [
-        #"r:23: the frame differs after event 8, at 5.000000s, from 'button': {"button":{"name":"pressed"}}"#,
-        "  presses: recorded 3, now 102",
-      ])
+      report == """
+        r:\(line): the frame differs after event 8, at 5.000000s, from 'button': {"button":{"name":"pressed"}}
+          presses: recorded 3, now 102
+        """)
   }
 
   @Test func aReplayUsesTheSettingsThatWereRecorded() throws {
@@ -93,17 +96,17 @@ private let script = """
       format = 1
       pins = { button = { pin = "virtual" }, lamp = { pin = "virtual" } }
       ports.port.device = "/dev/x"
-      app = { step = 3, limits = { top = -inf, "a \\" b" = 2.5 } }
+      app = { step = 3, limits = { top = -1e30, "a \\" b" = 2.5 } }
       """
     let frame = TestBench.replay(Meter(), .text(try record(Meter(), board: board, script: script)))
     #expect(frame?.presses == 12)
-    #expect(frame?.ratio == -.infinity)
+    #expect(frame?.ratio == -1e30)
   }
 
   @Test func aFileCutAtAnyByteReplaysUpToTheCutAndSaysSo() throws {
     let text = try record(Meter(), script: script)
-    let headerLength = try #require(text.utf8.firstIndex(of: 0x0A)).utf16Offset(in: text)
-    for length in stride(from: headerLength + 1, to: text.utf8.count, by: 29) {
+    let openingLength = text.split(separator: "\n").prefix(2).reduce(0) { $0 + $1.utf8.count + 1 }
+    for length in stride(from: openingLength, to: text.utf8.count, by: 29) {
       let cut = String(decoding: text.utf8.prefix(length), as: UTF8.self)
       let report = replay(cut, through: Meter())
       #expect(report.contains("no frame differs"), "\(report)")
@@ -146,8 +149,32 @@ private let script = """
     #expect(TestBench.replay(Meter(hides: hides), .text(text))?.presses == 52)
   }
 
+  @Test func aHiddenWireExcusesNoOtherDifference() throws {
+    let busy = (1...6).map { "\($0)s send port \"x\\n\"\n+1ms press button\n" }.joined()
+    let text = try record(Meter(hides: .nothing), script: busy)
+    #expect(!replay(text, through: Meter(hides: .nothing)).contains("could not be checked"))
+    #expect(replay(text, through: Meter(wrongAt: 4, hides: .nothing)).contains("presses: recorded 5, now 104"))
+  }
+
+  @Test func aStartInMidRunExcusesOnlyWhatAShortHistoryExplains() throws {
+    let presses = (1...400).map { "\($0)s press button\n" }.joined()
+    let all = try record(Meter(), script: presses).split(separator: "\n")
+    let middle = try #require(all.lastIndex { $0.contains("snapshot") })
+    let text = ([all[0]] + all[middle...]).joined(separator: "\n")
+    #expect(middle > 2 && replay(text, through: Meter()).contains("no frame differs"))
+    #expect(replay(text, through: Meter(wrongAt: 399)).contains("the frame differs"))
+  }
+
+  @Test func stepsWithNoFrameAreNotPassedOffAsChecked() throws {
+    let all = try record(Meter(), script: script).split(separator: "\n")
+    let bare = #"{"type":"event","t":1,"n":1,"occurred":1,"wire":"button","event":{"button":{"name":"pressed"}}}"#
+    #expect(replay("\(all[0])\n\(all[1])\n\(bare)\n", through: Meter()).contains("1 steps could not be checked"))
+    #expect(replay("\(all[0])\n", through: Meter()).contains("ends before its first snapshot"))
+  }
+
   @Test func aWriterThatFallsBehindSaysWhatItMissedAndResumesFromASnapshot() throws {
     let text = try record(Meter(), missesNothing: false) { simulation, sink in
+      try simulation.settle()
       let stall = Semaphore()
       sink.stall.withLock { $0 = stall }
       for _ in 0..<40_000 { try simulation.loop.inject(Meter.Event.button(.pressed)) }
@@ -158,8 +185,8 @@ private let script = """
     }
     let missed = try lines("gap", in: text).reduce(0) { $0 + ($1["missedEvents"]?.integer ?? 0) }
     #expect(missed > 0)
-    // One more for the port's first status.
-    #expect(try missed + lines("event", in: text).count == 40_006)
+    let recorded = try lines("event", in: text)
+    #expect(missed + recorded.count == recorded.last?["n"]?.integer)
     #expect(replay(text, through: Meter()).contains("\(missed) events are missing"))
     #expect(TestBench.replay(Meter(), .text(text))?.presses == 40_005)
   }

@@ -158,6 +158,12 @@ extension Frame: Sendable where Value: Sendable {}
     #expect(disk["totals.json.newer-1"]?.contains("4000") == true)
   }
 
+  @Test func aRollbackFindsItsValueEvenIfTheMigrationFailed() throws {
+    try store(2, 3)
+    #expect(try start("seed", Stored("totals", version: 2)).frame.news == [.lost, .saved])
+    #expect(try start().frame.value.litres == 3)
+  }
+
   @Test func aNewFieldStartsAsInTheSeedAndAnOptionalThatWasNilStaysNil() throws {
     struct More: Codable, Equatable {
       var litres = 0

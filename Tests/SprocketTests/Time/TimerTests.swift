@@ -44,11 +44,11 @@ import Testing
   }
 
   @Test func removingAKeyWithdrawsItsQueuedEventAndNoOther() throws {
-    let bench = try rig(["a": at(5), "b": at(5), "c": at(5)], hearing: String.self) { frame, key, _ in
+    let bench = try rig(["a": at(5), "b": at(5), "c": at(5)] as Schedule, hearing: String.self) { frame, key, _ in
       // The new key takes over the id of the one that goes.
       if key == "a" { (frame["b"], frame["z"]) = (nil, at(9)) }
     } wiring: {
-      Wire(Deadlines<String>(), model: { $0 }, event: Step.heard)
+      Wire(Deadlines<String>(), model: \.self, event: Step.heard)
     }
     bench.advance(by: ms(10))
     #expect(bench.takeHeard() == ["a", "c", "z"])
@@ -56,15 +56,22 @@ import Testing
 
   @Test(arguments: 0..<20) func keyedDeadlinesFireAsASortedListWould(seed: Int) throws {
     var random = Seeded(seed)
-    let bench = try rig([Int: Instant](), hearing: Int.self) { frame, key, context in
-      #expect(frame.removeValue(forKey: key) == context.occurred)
+    let bench = try rig(Schedule<Int>(), hearing: Int.self) { frame, key, context in
+      #expect(frame[key] == context.occurred)
+      frame[key] = nil
     } wiring: {
-      Wire(Deadlines<Int>(), model: { $0 }, event: Step.heard)
+      Wire(Deadlines<Int>(), model: \.self, event: Step.heard)
     }
     var model: [(key: Int, time: Instant)] = []
     for _ in 0..<200 {
       let (key, time) = (random.int(0...30), random.int(0...3) == 0 ? nil : bench.now + ms(random.int(1...20)))
-      bench.change { $0[key] = time }
+      // Sometimes as a new schedule, which carries no note of what changed, as after a reset or a rewind.
+      let isReplaced = random.int(0...3) == 0
+      bench.change { schedule in
+        schedule[key] = at(1)
+        schedule[key] = time
+        if isReplaced { schedule = Schedule(schedule.times) }
+      }
       if model.first(where: { $0.key == key })?.time != time {
         model.removeAll { $0.key == key }
         if let time { model.insert((key, time), at: model.firstIndex { $0.time > time } ?? model.count) }

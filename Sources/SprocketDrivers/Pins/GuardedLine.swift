@@ -1,39 +1,29 @@
 import SprocketCore
 
-/// One output: what its driver wants, what its guards allow, and what they have to report.
-final class OutputLine {
+/// An output with an interlock or a time limit: what its guards need to know, and what they have to report.
+final class GuardedLine {
   let spec: PinSpec
-  let request: OutputRequest
+  /// Its bit in its group, which owns it.
   let mask: UInt64
+  unowned var group: OutputPins?
 
   /// The outputs that this one is interlocked with.
-  var partners: [OutputLine] = []
-  /// The bank's deadline for this line's dead time or its time limit. Nil for a line with no guard.
-  var deadlineID: Int?
-
-  private(set) var isWanted: Bool = false
-  var isOn: Bool = false
-  /// When it last went on or off. Only kept for a guarded line.
+  var partners: [GuardedLine] = []
+  /// The bank's deadline for this line's dead time or its time limit.
+  var deadlineID: Int = 0
+  /// When it last went off.
   var changedAt: Instant = .zero
 
-  /// Set when the time limit switched it off, and until the driver has asked for off too.
-  private(set) var isLockedOut: Bool = false
   private var wasRefused: Bool = false
   private var unreportedRefusal: Bool = false
   private var unreportedLockOut: Bool = false
 
-  init(spec: PinSpec, request: OutputRequest, bit: Int) {
+  init(spec: PinSpec, bit: Int) {
     self.spec = spec
-    self.request = request
     mask = 1 << bit
   }
 
-  var isWaiting: Bool { isWanted && !isOn && !isLockedOut }
-
-  func want(_ isOn: Bool) {
-    isWanted = isOn
-    if !isOn { (isLockedOut, wasRefused) = (false, false) }
-  }
+  var isOn: Bool { (group?.on ?? 0) & mask != 0 }
 
   /// When the dead time after the last of its partners went off ends.
   var clearAt: Instant? {
@@ -47,8 +37,13 @@ final class OutputLine {
     return true
   }
 
+  func forgetRefusal() {
+    wasRefused = false
+  }
+
   func lockOut() {
-    (isLockedOut, unreportedLockOut) = (true, true)
+    group?.lockedOut |= mask
+    unreportedLockOut = true
   }
 
   func takeTrip() -> GuardTrip? {

@@ -1,0 +1,56 @@
+import Glibc
+import Sprocket
+
+/// The apps whose instructions and allocations are counted. `WORKLOAD` names one, `EVENTS` is how many events it
+/// reduces before it stops, and `SIZE` is how many wires, deadlines or bytes it has.
+@main enum Workloads {
+  static let events: Int = Int(setting("EVENTS")) ?? 1000
+  static let size: Int = Int(setting("SIZE")) ?? 0
+
+  static func main() async {
+    switch setting("WORKLOAD") {
+    case "wires": await ThreeWires.main()
+    case "scoped": await Scoped.main()
+    case "outputs": await Outputs.main()
+    case "deadlines": await ManyDeadlines.main()
+    case "large-frame": await LargeFrame.main()
+    case "history": await HistoryAndReel.main()
+    case "ports": await Ports.main()
+    case "ticks": await Ticks.main()
+    case let other: fatalError("there is no workload called '\(other)'")
+    }
+  }
+
+  private static func setting(_ name: String) -> String {
+    getenv(name).map { String(cString: $0) } ?? ""
+  }
+}
+
+/// Emits its events as fast as the loop takes them, and then stops the app.
+struct Source: Driver {
+  private var remaining: Int = Workloads.events
+
+  mutating func nextEvent(_ context: DriverContext) -> Int? {
+    guard remaining > 0 else {
+      context.requestStop()
+      return nil
+    }
+    remaining -= 1
+    return remaining
+  }
+}
+
+/// Stands for hardware. It counts its renders and prints the count, which shows that the work was really done.
+struct Sink<Model>: Driver {
+  private var last: Model?
+  private var renders: Int = 0
+
+  mutating func render(_ model: Model, _ context: DriverContext) {
+    last = model
+    renders &+= 1
+  }
+
+  func stop(_ context: DriverContext) {
+    print(renders)
+  }
+}

@@ -1,0 +1,110 @@
+/// A running driver, and what is kept of the model that it last rendered.
+@usableFromInline final class DriverBox<D: Driver, Kept> {
+  // The loop never re-enters a driver, so the run-time check of exclusive access would only cost time.
+  @usableFromInline @exclusivity(unchecked) var driver: D
+  @usableFromInline @exclusivity(unchecked) var rendered: Kept?
+  @usableFromInline let stub: Stub?
+
+  @inlinable init(_ driver: D, stub: Stub?) {
+    self.driver = driver
+    self.stub = stub
+  }
+
+  /// Lends the box of a wire, which must be of this type.
+  @inlinable @inline(__always)
+  static func with<Result>(_ context: DriverContext, _ body: (DriverBox) throws -> Result) rethrows -> Result {
+    try Unmanaged<DriverBox>.fromOpaque(context.wire.box)._withUnsafeGuaranteedRef(body)
+  }
+
+  @inlinable @inline(__always) func render(_ model: D.Model, _ context: DriverContext) throws {
+    if stub == nil { try driver.render(model, context) } else { note(model) }
+  }
+
+  @inlinable @inline(never) func note(_ model: D.Model) {
+    stub?.note(model)
+  }
+
+  @inlinable func stimulate(_ stimulus: Stimulus, _ context: DriverContext) throws {
+    if let stub { return stub.stimulate(stimulus, context, eventType: D.Event.self) }
+    switch stimulus {
+    case .start: try driver.start(context)
+    case .edge(let edge): try driver.wake(edge: edge, context)
+    case .deadline(let id): try driver.wake(deadline: id, context)
+    case .descriptor(let descriptor, let readiness): try driver.wake(descriptor: descriptor, readiness, context)
+    case .notice(let notice): try driver.wake(notice: notice, context)
+    case .stop: driver.stop(context)
+    }
+  }
+
+  /// Hands up to `allowance` events to `take`, and returns how many more it could have.
+  @inlinable @inline(__always)
+  static func pull(upTo allowance: Int, _ context: DriverContext, take: (consuming D.Event) -> Void) throws -> Int {
+    try with(context) { box in
+      var remaining = allowance
+      while remaining > 0 {
+        context.wire.nextLane = context.wire.ownLane
+        guard let event = box.stub == nil ? try box.driver.nextEvent(context) : box.stubbedEvent() else { break }
+        take(event)
+        remaining &-= 1
+      }
+      return remaining
+    }
+  }
+
+  @inlinable @inline(never) func stubbedEvent() -> D.Event? {
+    stub?.nextEvent()
+  }
+}
+
+extension DriverBox where Kept == D.Model {
+  /// Renders a model unless it is the one that was last rendered.
+  @inlinable @inline(__always)
+  static func render(_ model: D.Model, if changed: (D.Model, D.Model) -> Bool, _ context: DriverContext) throws {
+    try with(context) { box in
+      if let rendered = box.rendered, !changed(rendered, model) { return }
+      box.rendered = model
+      try box.render(model, context)
+    }
+  }
+}
+
+extension DriverBox where Kept == D.Model, D.Model: Equatable {
+  /// The same for a wire whose seed has been rendered.
+  @inlinable @inline(__always)
+  static func renderAgain<Frame>(
+    _ frame: UnsafeMutablePointer<Frame>, _ context: DriverContext, model: (Frame) -> D.Model
+  )
+    throws
+  {
+    // A few plain words are cheaper to copy than to lend.
+    guard _isPOD(Frame.self), MemoryLayout<Frame>.size <= 32 else {
+      return try renderAgain(&frame.pointee, context, model)
+    }
+    try renderAgain(model(frame.pointee), context)
+  }
+
+  /// The frame is `inout` only so that it is not copied.
+  @inlinable @inline(never)
+  static func renderAgain<Frame>(_ frame: inout Frame, _ context: DriverContext, _ model: (Frame) -> D.Model) throws {
+    try renderAgain(model(frame), context)
+  }
+
+  @inlinable @inline(__always) static func renderAgain(_ model: D.Model, _ context: DriverContext) throws {
+    try with(context) { box in
+      guard box.rendered.unsafelyUnwrapped != model else { return }
+      box.rendered = model
+      try box.render(model, context)
+    }
+  }
+}
+
+extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
+  /// Renders a model that has commands or new levels. It is `inout` only so that it is not copied.
+  @inlinable @inline(never) func render(commandsIn model: inout D.Model, _ context: DriverContext) throws {
+    let (summary, hasCommands) = (model.summary, model.hasCommands)
+    guard hasCommands || summary != rendered else { return }
+    rendered = summary
+    if hasCommands { context.holdCommands() }
+    try render(model, context)
+  }
+}

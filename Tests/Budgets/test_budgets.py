@@ -1,0 +1,53 @@
+"""The counts of docs/performance.md, as limits. Instructions are those of Swift 6.3 on x86-64."""
+
+import counts
+import pytest
+from soak import soak
+
+
+def test_an_event():
+    assert 50 < counts.instructions("wires") <= 200
+
+
+@pytest.mark.parametrize("wires", [8, 64, 256])
+def test_each_further_wire(wires):
+    assert 5 < counts.instructions_for_a_quiet_wire(wires) <= 50
+
+
+@pytest.mark.parametrize(("workload", "limit"), [("scoped", 480), ("outputs", 900)])
+def test_an_event_in_other_shapes_of_app(workload, limit):
+    assert counts.instructions(workload) <= limit
+
+
+def test_a_line():
+    assert counts.instructions_for_a_line() <= 2100
+
+
+def test_each_further_port():
+    one, many = map(counts.instructions_for_a_line, (1, 64))
+    assert (many - one) / 63 <= 250
+
+
+def test_a_deadline_costs_little_more_among_ten_thousand():
+    assert counts.instructions("deadlines", 10_000) <= 1.3 * counts.instructions("deadlines", 10)
+
+
+def test_a_large_frame_is_not_copied():
+    assert counts.instructions("large-frame", 1_000_000) <= counts.instructions("large-frame", 1000) + 5
+
+
+@pytest.mark.parametrize(
+    ("workload", "size"),
+    [("wires", 8), ("scoped", 0), ("outputs", 0), ("history", 0), ("deadlines", 10_000), ("large-frame", 1_000_000)],
+)
+def test_nothing_is_allocated(workload, size):
+    assert counts.allocations(workload, size) == 0
+
+
+def test_a_round_trip_is_a_wait_a_read_and_a_write():
+    assert counts.system_calls_for_a_round_trip() == pytest.approx(3, abs=0.05)
+
+
+def test_a_short_soak_leaks_nothing():
+    warm, end = soak(2_000_000, unplugs=20)
+    assert end == warm
