@@ -31,7 +31,7 @@ class Pins:
             line.request("baseline", gpiod.LINE_REQ_EV_BOTH_EDGES if offset < LED else gpiod.LINE_REQ_DIR_OUT)
 
         def count(offset: int, step: int) -> int:
-            return step * sum(e.type == gpiod.LineEvent.RISING_EDGE for e in lines[offset].event_read_multiple())
+            return sum(step for e in lines[offset].event_read_multiple() if e.type == gpiod.LineEvent.RISING_EDGE)
 
         self.presses = {lines[offset].event_get_fd(): partial(count, offset, 1 - 2 * offset) for offset in (0, 1)}
         self.write = lambda offset, is_on: lines[offset].set_value(is_on)

@@ -61,7 +61,9 @@ def instructions_for_a_line(ports: int | None = None) -> float:
         with Rig() as rig:
             command, environment, profile = callgrind(rig, RELEASE / ("workloads" if ports else "counter"))
             ptys = [rig.port() for _ in range(ports or 1)]
-            flags = rig.wiring(**{f"p{n}": pty for n, pty in enumerate(ptys)}) if ports else rig.counter(ptys[0])[1:]
+            flags = (
+                rig.wiring((), **{f"p{n}": pty for n, pty in enumerate(ptys)}) if ports else rig.counter(ptys[0])[1:]
+            )
             environment |= {"WORKLOAD": "ports", "SIZE": str(ports)}
             app = rig.start(*command, *flags, environment=environment, ports=len(ptys))
             ptys[0].client("flood", count)

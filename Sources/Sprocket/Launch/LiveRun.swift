@@ -21,10 +21,8 @@ package enum LiveRun {
     let board = Board(plan: app.plan, claims: app.program.claims, hardware: hardware)
     let loop = Loop(app.program, poller: poller, devices: board, isSimulated: false, log: log)
     try loop.start()
-    return try diagnosis.attend(loop, board) {
-      if let service = hardware.service { try loop.startHelper(Supervision(by: service)) }
-      return try loop.run()
-    }
+    if let service = hardware.service { try loop.startHelper(Supervision(by: service)) }
+    return try diagnosis.attend(loop, board, while: loop.run)
   }
 
   static func driveSafeState(orElseOf app: () throws -> PreparedApp) throws {

@@ -36,6 +36,15 @@
     }
   }
 
+  @inlinable @inline(__always) static func puller<Event>(wrapping wrap: ((D.Event) -> Event)?) -> WireOperations.Pull {
+    guard let wrap else {
+      return { _, allowance, context in try DriverBox<D, Kept>.pull(upTo: allowance, context) { _ in } }
+    }
+    return { events, allowance, context in
+      try DriverBox<D, Kept>.pull(upTo: allowance, context) { context.wire.push(wrap($0), into: events) }
+    }
+  }
+
   /// Hands up to `allowance` events to `take`, and returns how many more it could have.
   @inlinable @inline(__always)
   static func pull(upTo allowance: Int, _ context: DriverContext, take: (consuming D.Event) -> Void) throws -> Int {
@@ -57,6 +66,15 @@
 }
 
 extension DriverBox where Kept == D.Model {
+  @inlinable static func renderer<Frame>(
+    of model: @escaping (Frame) -> D.Model, changed: @escaping (D.Model, D.Model) -> Bool
+  ) -> WireOperations.Render {
+    { frame, context in
+      try DriverBox<D, Kept>.render(
+        lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model), if: changed, context)
+    }
+  }
+
   /// Renders a model unless it is the one that was last rendered.
   @inlinable @inline(__always)
   static func render(_ model: D.Model, if changed: (D.Model, D.Model) -> Bool, _ context: DriverContext) throws {
@@ -69,31 +87,15 @@ extension DriverBox where Kept == D.Model {
 }
 
 extension DriverBox where Kept == D.Model, D.Model: Equatable {
-  /// The same for a wire whose seed has been rendered.
-  @inlinable @inline(__always)
-  static func renderAgain<Frame>(
-    _ frame: UnsafeMutablePointer<Frame>, _ context: DriverContext, model: (Frame) -> D.Model
-  )
-    throws
-  {
-    // A few plain words are cheaper to copy than to lend.
-    guard _isPOD(Frame.self), MemoryLayout<Frame>.size <= 32 else {
-      return try renderAgain(&frame.pointee, context, model)
-    }
-    try renderAgain(model(frame.pointee), context)
-  }
-
-  /// The frame is `inout` only so that it is not copied.
+  /// The same for a wire that has no stub, once its seed has been rendered. The frame is `inout` only so that it is not
+  /// copied.
   @inlinable @inline(never)
   static func renderAgain<Frame>(_ frame: inout Frame, _ context: DriverContext, _ model: (Frame) -> D.Model) throws {
-    try renderAgain(model(frame), context)
-  }
-
-  @inlinable @inline(__always) static func renderAgain(_ model: D.Model, _ context: DriverContext) throws {
+    let model = model(frame)
     try with(context) { box in
       guard box.rendered.unsafelyUnwrapped != model else { return }
       box.rendered = model
-      try box.render(model, context)
+      try box.driver.render(model, context)
     }
   }
 }

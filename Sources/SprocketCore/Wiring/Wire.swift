@@ -10,56 +10,44 @@ public struct Wire<Frame, Event>: Wiring {
 
   public var wires: WireGroup<Frame, Event> { return WireGroup(blueprints: [blueprint]) }
 
-  // Each initialiser is inlined into the app, and its closures capture nothing but the app's own. The compiler can then
-  // fold those in, so that an unchanged wire costs one call.
+  // The public initialisers are inlined into the app, where they form closures that capture nothing but the app's own.
+  // The compiler folds those in, so that an unchanged wire costs one call. All else is kept out of line, or a long
+  // wiring would become one huge function that is slow to compile.
 
   /// Wires a driver that is not rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, event: ((D.Event) -> Event)? = nil) {
-    blueprint = WireBlueprint(driver, keeping: Never.self, WireOperations(DriverBox<D, Never>.self, event: event))
+    self.init(driver, pull: DriverBox<D, Never>.puller(wrapping: event))
   }
 
   /// Wires a driver that is rendered whenever its model differs from the one it last rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
   where D.Model: Equatable {
-    var operations = Self.operations(of: D.self, model: model, changed: !=, event: event)
-    operations.renderAgain = { frame, context in
-      try DriverBox<D, D.Model>.renderAgain(frame.assumingMemoryBound(to: Frame.self), context, model: model)
+    self.init(driver, model: model, pull: DriverBox<D, D.Model>.puller(wrapping: event)) { frame, context in
+      try DriverBox<D, D.Model>.renderAgain(&frame.assumingMemoryBound(to: Frame.self).pointee, context, model)
     }
-    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations)
   }
 
   /// Wires a driver with a test of its own for whether the model has changed.
   ///
   /// `changed` gets the model that was last rendered and the new one, so small steps add up.
-  @inlinable @inline(__always)
+  @inlinable @inline(never)
   public init<D: Driver>(
     _ driver: D, model: @escaping (Frame) -> D.Model,
     changed: @escaping (_ rendered: D.Model, _ new: D.Model) -> Bool, event: ((D.Event) -> Event)? = nil
   ) {
     precondition(!(D.Model.self is any CommandModel.Type), "give a model that holds commands as a writable key path")
-    let operations = Self.operations(of: D.self, model: model, changed: changed, event: event)
-    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations)
-  }
-
-  @inlinable @inline(__always) static func operations<D: Driver>(
-    of _: D.Type, model: @escaping (Frame) -> D.Model, changed: @escaping (D.Model, D.Model) -> Bool,
-    event: ((D.Event) -> Event)?
-  ) -> WireOperations {
     var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
-    operations.show { frame, context in
-      let new = lend(&frame.assumingMemoryBound(to: Frame.self).pointee, to: model)
-      try DriverBox<D, D.Model>.render(new, if: changed, context)
-    }
-    return operations
+    operations.show(DriverBox<D, D.Model>.renderer(of: model, changed: changed))
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations))
   }
 
   /// Wires a driver whose model holds commands. The key path is writable so that they can be cleared once rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
-    self.init(driver, commandsThrough: [Lens(model)], event: event)
+    self.init(driver, commandsThrough: [Lens(model)], pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
   }
 
   /// The same, for a model that is an element of an array. A key path to the element would be followed, slowly, at
@@ -68,25 +56,12 @@ public struct Wire<Frame, Event>: Wiring {
   public init<D: Driver>(
     _ driver: D, models: WritableKeyPath<Frame, [D.Model]>, at index: Int, event: ((D.Event) -> Event)? = nil
   ) where D.Model: CommandModel {
-    self.init(driver, commandsThrough: [Lens(element: index, of: D.Model.self), Lens(models)], event: event)
-  }
-
-  @inlinable @inline(__always)
-  init<D: Driver>(_ driver: D, commandsThrough lenses: [Lens], event: ((D.Event) -> Event)?)
-  where D.Model: CommandModel {
-    var operations = WireOperations(DriverBox<D, D.Model.Summary>.self, event: event)
-    operations.show { model, context in
-      try DriverBox<D, D.Model.Summary>.with(context) {
-        try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
-      }
-    }
-    operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
-    blueprint = WireBlueprint(
-      driver, keeping: D.Model.Summary.self, lenses.reduce(operations) { $0.focused(through: $1) })
+    let lenses = [Lens(element: index, of: D.Model.self), Lens(models)]
+    self.init(driver, commandsThrough: lenses, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
   }
 
   /// Wires a driver that restores its model. The key path is writable so that it can.
-  @inlinable @inline(__always)
+  @inlinable @inline(never)
   public init<D: RestoringDriver>(
     _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
   ) where D.Model: Equatable {
@@ -99,7 +74,7 @@ public struct Wire<Frame, Event>: Wiring {
     operations.show { model, context in
       try DriverBox<D, D.Model>.render(model.assumingMemoryBound(to: D.Model.self).pointee, if: !=, context)
     }
-    blueprint = WireBlueprint(driver, keeping: D.Model.self, operations.focused(through: Lens(model)))
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations.focused(through: Lens(model))))
   }
 
   /// Wires a driver that is rendered once for each activity of its model's type that the reducer emits.
@@ -145,5 +120,37 @@ public struct Wire<Frame, Event>: Wiring {
   public init<D: RestoringDriver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
   where D.Model: Equatable {
     fatalError()
+  }
+}
+
+extension Wire {
+  @inlinable @inline(never) init<D: Driver>(_ driver: D, pull: @escaping WireOperations.Pull) {
+    self.init(
+      blueprint: WireBlueprint(driver, keeping: Never.self, WireOperations(DriverBox<D, Never>.self, pull: pull)))
+  }
+
+  @inlinable @inline(never) init<D: Driver>(
+    _ driver: D, model: @escaping (Frame) -> D.Model, pull: @escaping WireOperations.Pull,
+    renderAgain: @escaping WireOperations.Render
+  ) where D.Model: Equatable {
+    var operations = WireOperations(DriverBox<D, D.Model>.self, pull: pull)
+    operations.show(DriverBox<D, D.Model>.renderer(of: model, changed: !=))
+    operations.renderAgain = renderAgain
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations))
+  }
+
+  @inlinable @inline(never) init<D: Driver>(
+    _ driver: D, commandsThrough lenses: [Lens], pull: @escaping WireOperations.Pull
+  )
+  where D.Model: CommandModel {
+    var operations = WireOperations(DriverBox<D, D.Model.Summary>.self, pull: pull)
+    operations.show { model, context in
+      try DriverBox<D, D.Model.Summary>.with(context) {
+        try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
+      }
+    }
+    operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
+    operations = lenses.reduce(operations) { $0.focused(through: $1) }
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations))
   }
 }

@@ -28,6 +28,7 @@
     self.init(driver) { stub in
       var running = operations
       running.box = DriverBox<D, Kept>(driver, stub: stub)
+      if stub != nil { running.renderAgain = running.render }
       return running
     }
   }

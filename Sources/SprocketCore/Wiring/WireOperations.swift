@@ -32,7 +32,7 @@
   @usableFromInline var offset: Int = 0
   /// Renders the model if it has changed.
   @usableFromInline var render: Render = { _, _ in }
-  /// The same, and maybe quicker, once the seed has been rendered.
+  /// The same, and maybe quicker, once the seed has been rendered. It need not heed a stub.
   @usableFromInline var renderAgain: Render = { _, _ in }
   @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
   @usableFromInline var restore: Render = { _, _ in }
@@ -41,17 +41,14 @@
   /// Runs once commands have been cleared.
   @usableFromInline var observe: Observe = { _, _, _ in }
 
-  @inlinable @inline(__always)
-  init<D: Driver, Kept, Event>(_: DriverBox<D, Kept>.Type, event wrap: ((D.Event) -> Event)?) {
+  @inlinable init<D: Driver, Kept>(_: DriverBox<D, Kept>.Type, pull: @escaping Pull) {
     hasEvents = D.Event.self != Never.self
     stimulate = { stimulus, context in try DriverBox<D, Kept>.with(context) { try $0.stimulate(stimulus, context) } }
-    guard let wrap else {
-      pull = { _, allowance, context in try DriverBox<D, Kept>.pull(upTo: allowance, context) { _ in } }
-      return
-    }
-    pull = { events, allowance, context in
-      try DriverBox<D, Kept>.pull(upTo: allowance, context) { context.wire.push(wrap($0), into: events) }
-    }
+    self.pull = pull
+  }
+
+  @inlinable init<D: Driver, Kept, Event>(_ box: DriverBox<D, Kept>.Type, event: ((D.Event) -> Event)?) {
+    self.init(box, pull: box.puller(wrapping: event))
   }
 
   @inlinable mutating func show(_ render: @escaping Render) {

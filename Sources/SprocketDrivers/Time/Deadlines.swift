@@ -4,25 +4,30 @@ import SprocketCore
 ///
 /// Each behaves like a ``Deadline``. Keys that one event sets to the same instant fire in ascending order.
 public struct Deadlines<Key: Hashable & Comparable>: Driver {
-  private struct Entry {
+  @usableFromInline struct Entry {
     /// Its deadline and its lane.
-    let id: Int
-    var time: Instant
+    @usableFromInline let id: Int
+    @usableFromInline let time: Instant
+
+    @inlinable init(id: Int, time: Instant) {
+      self.id = id
+      self.time = time
+    }
   }
 
-  private var entries: [Key: Entry] = [:]
+  @usableFromInline var entries: [Key: Entry] = [:]
   /// The key that each id serves. An id is reused once its key has gone.
-  private var keys: [Key] = []
-  private var freeIDs: [Int] = []
-  private var scratch: [Key] = []
-  private var firedID: Int?
+  @usableFromInline var keys: [Key] = []
+  @usableFromInline var freeIDs: [Int] = []
+  @usableFromInline var scratch: [Key] = []
+  @usableFromInline var firedID: Int?
   /// That of a schedule with the same entries.
-  private var summary: UInt64 = 0
+  @usableFromInline var summary: UInt64 = 0
 
   /// Makes the driver.
   public init() {}
 
-  public mutating func render(_ model: Schedule<Key>, _ context: DriverContext) {
+  @inlinable public mutating func render(_ model: Schedule<Key>, _ context: DriverContext) {
     scratch.removeAll(keepingCapacity: true)
     scratch.append(contentsOf: model.changedKeys)
     // A dictionary's order differs from run to run, and the order of ties must not.
@@ -35,7 +40,7 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     for index in scratch.indices { set(scratch[index], to: model[scratch[index]], context) }
   }
 
-  private mutating func compareEveryKey(with model: Schedule<Key>) {
+  @inlinable mutating func compareEveryKey(with model: Schedule<Key>) {
     scratch.removeAll(keepingCapacity: true)
     for key in entries.keys where model[key] == nil { scratch.append(key) }
     for (key, time) in model.times where entries[key]?.time != time { scratch.append(key) }
@@ -43,7 +48,7 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     summary = model.summary
   }
 
-  private mutating func set(_ key: Key, to time: Instant?, _ context: DriverContext) {
+  @inlinable mutating func set(_ key: Key, to time: Instant?, _ context: DriverContext) {
     guard entries[key]?.time != time else { return }
     let id = entries[key]?.id ?? takeID(for: key)
     context.withdrawEvents(inLane: id)
@@ -56,7 +61,7 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     }
   }
 
-  private mutating func takeID(for key: Key) -> Int {
+  @inlinable mutating func takeID(for key: Key) -> Int {
     guard let id = freeIDs.popLast() else {
       keys.append(key)
       return keys.count - 1
@@ -65,11 +70,11 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     return id
   }
 
-  public mutating func wake(deadline id: Int, _ context: DriverContext) {
+  @inlinable public mutating func wake(deadline id: Int, _ context: DriverContext) {
     firedID = id
   }
 
-  public mutating func nextEvent(_ context: DriverContext) -> Key? {
+  @inlinable public mutating func nextEvent(_ context: DriverContext) -> Key? {
     guard let id = firedID.take() else { return nil }
     context.putNextEvent(inLane: id)
     return keys[id]

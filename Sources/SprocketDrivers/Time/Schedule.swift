@@ -4,12 +4,16 @@ import SprocketCore
 ///
 /// It notes which keys an event changes, so a change costs the same however many deadlines are pending.
 public struct Schedule<Key: Hashable & Comparable>: CommandModel, ExpressibleByDictionaryLiteral {
+  @usableFromInline var entries: [Key: Instant] = [:]
+  @usableFromInline var digest: UInt64 = 0
+  @usableFromInline var changedKeys: [Key] = []
+
   /// Every key and its instant.
-  public private(set) var times: [Key: Instant] = [:]
-  /// The sum of a hash of each entry. It tells the driver when the changes below are not the whole story, as after the
-  /// frame has been reset.
-  public private(set) var summary: UInt64 = 0
-  private(set) var changedKeys: [Key] = []
+  @inlinable public var times: [Key: Instant] { entries }
+
+  /// The sum of a hash of each entry. It tells the driver when the keys that changed are not the whole story, as after
+  /// the frame has been reset.
+  @inlinable public var summary: UInt64 { digest }
 
   /// Makes a schedule.
   public init(_ times: [Key: Instant] = [:]) {
@@ -22,18 +26,18 @@ public struct Schedule<Key: Hashable & Comparable>: CommandModel, ExpressibleByD
   }
 
   /// The instant for a key. Nil cancels it.
-  public subscript(key: Key) -> Instant? {
+  @inlinable public subscript(key: Key) -> Instant? {
     get { times[key] }
     set {
-      let old = if let newValue { times.updateValue(newValue, forKey: key) } else { times.removeValue(forKey: key) }
+      let old = if let newValue { entries.updateValue(newValue, forKey: key) } else { entries.removeValue(forKey: key) }
       guard old != newValue else { return }
-      summary = summary &- Self.hash(key, old) &+ Self.hash(key, newValue)
+      digest = digest &- Self.hash(key, old) &+ Self.hash(key, newValue)
       // Past this, comparing every key is no slower. It also bounds a schedule that is not wired to anything.
       if changedKeys.count <= times.count { changedKeys.append(key) }
     }
   }
 
-  static func hash(_ key: Key, _ time: Instant?) -> UInt64 {
+  @inlinable static func hash(_ key: Key, _ time: Instant?) -> UInt64 {
     guard let time else { return 0 }
     var hasher = Hasher()
     hasher.combine(key)
@@ -41,9 +45,9 @@ public struct Schedule<Key: Hashable & Comparable>: CommandModel, ExpressibleByD
     return UInt64(truncatingIfNeeded: hasher.finalize())
   }
 
-  public var hasCommands: Bool { !changedKeys.isEmpty }
+  @inlinable public var hasCommands: Bool { !changedKeys.isEmpty }
 
-  public mutating func clearCommands() {
+  @inlinable public mutating func clearCommands() {
     changedKeys.removeAll(keepingCapacity: true)
   }
 
