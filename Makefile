@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-debian13 lab budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-docs api-check test-debian13 lab budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -28,6 +28,16 @@ test-page: ## Drive the monitor's page in headless Chromium.
 	@scripts/install-packages build test page
 	$(RELEASE)
 	$(PYTEST) Tests/Process/Page
+
+test-docs: ## Compile the manual's Swift, follow its links, and build its driver as a package of its own.
+	@scripts/install-packages build test
+	swift build $(SPROCKET_SWIFT_FLAGS) --build-tests
+	$(PYTEST) Tests/Docs
+
+api-check: ## Compare the libraries' public interface with that of a commit: make api-check BASE=v1
+	@scripts/install-packages build
+	swift package diagnose-api-breaking-changes $(or $(BASE),$(error name a commit: make api-check BASE=…)) \
+	  $(foreach name,Sprocket SprocketCore SprocketDrivers SprocketTesting,--targets $(name))
 
 test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a package for arm64 under emulation.
 	@scripts/install-packages build test debian13

@@ -26,9 +26,6 @@ let package = Package(
     .library(name: "SprocketDrivers", targets: base),
     .library(name: "SprocketTesting", targets: base + ["SprocketTesting"]),
     .executable(name: "sprocket", targets: ["SprocketCLI"]),
-    .executable(name: "counter", targets: ["Counter"]),
-    .executable(name: "levels", targets: ["Levels"]),
-    .executable(name: "marquee", targets: ["Marquee"]),
   ],
   targets: [
     .target(name: "SprocketCore"),
@@ -57,9 +54,13 @@ let package = Package(
     .systemLibrary(name: "CSystemd", path: "CShims/CSystemd"),
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
-    .executableTarget(name: "Counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
-    .executableTarget(name: "Levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
-    .executableTarget(name: "Marquee", dependencies: above("Sprocket"), path: "Sources/Examples/Marquee"),
+    // Each example is a product of its own name here, but not in a package that depends on this one, whose app may well
+    // have the same.
+    .executableTarget(name: "counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
+    .executableTarget(name: "gps", dependencies: above("Sprocket"), path: "Sources/Examples/GPS"),
+    .executableTarget(name: "pump", dependencies: above("Sprocket"), path: "Sources/Examples/Pump"),
+    .executableTarget(name: "levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
+    .executableTarget(name: "marquee", dependencies: above("Sprocket"), path: "Sources/Examples/Marquee"),
     .executableTarget(name: "workloads", dependencies: above("Sprocket"), path: "Sources/Benchmarks/Workloads"),
 
     .testTarget(
@@ -67,7 +68,9 @@ let package = Package(
       dependencies: above(
         "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketPanel", "SprocketRecording", "SprocketSimulation",
         "SprocketTesting")),
-    .testTarget(name: "ExampleTests", dependencies: above("Counter", "Marquee", "SprocketTesting")),
+    .testTarget(
+      name: "ExampleTests",
+      dependencies: above("counter", "gps", "marquee", "pump", "SprocketBoards", "SprocketTesting")),
     .executableTarget(name: "ChangedCounter", dependencies: above("Sprocket"), path: "Tests/ChangedCounter"),
     .executableTarget(name: "TestRig", dependencies: above("Sprocket"), path: "Tests/TestRig"),
   ],

@@ -2,7 +2,7 @@ import SprocketTesting
 import Testing
 import XCTest
 
-@testable import Counter
+@testable import counter
 
 @Suite struct CounterTests {
   let bench: TestBench<Counter.Frame, Counter.Event>

@@ -1,7 +1,7 @@
 import SprocketTesting
 import Testing
 
-@testable import Marquee
+@testable import marquee
 
 @Suite struct MarqueeTests {
   let bench: TestBench<Marquee.Frame, Marquee.Event>

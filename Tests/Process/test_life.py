@@ -1,8 +1,10 @@
 """How a process starts and ends. What its pins do meanwhile is tested in the lab."""
 
 import os
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from helpers import PATIENCE, ROOT
@@ -146,7 +148,10 @@ def test_a_log_that_nobody_reads_does_not_stop_the_loop(start, pty):
 
 
 def test_swifts_backtrace_survives_the_crash_handler(start, pty):
-    app = start("TestRig", environment={"SWIFT_BACKTRACE": "enable=yes,interactive=no,symbolicate=fast"})
+    # A program with a static runtime does not know where the toolchain keeps this.
+    tracer = next(Path(shutil.which("swiftc")).resolve().parents[1].glob("libexec/**/swift-backtrace"))
+    settings = f"enable=yes,interactive=no,symbolicate=fast,swift-backtrace={tracer}"
+    app = start("TestRig", environment={"SWIFT_BACKTRACE": settings})
     pty.peer.send(b"fatal\n")
     assert app.wait() in (-signal.SIGILL, -signal.SIGTRAP)
     assert "Fatal error: planted" in app.log()

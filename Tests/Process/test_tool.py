@@ -60,7 +60,7 @@ def test_there_is_help_everywhere(tool):
         (["new", "a b"], 64, "cannot name a package"),
         (["new", "Sources"], 1, "is already there"),
         (["new", "x", "--sprocket", "/nowhere"], 64, "sources are not in /nowhere"),
-        (["new", "/proc/x"], 1, "cannot write /proc/x/Package.swift"),
+        (["new", "/proc/x"], 1, "cannot write in /proc/x"),
     ],
 )
 def test_mistakes_are_explained(tool, arguments, status, text):

@@ -24,3 +24,4 @@ package=("$build/release/sprocket" package --output "$out")
 "${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.0
 "${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.1 --realtime --network
 "${package[@]}" TestRig --board Tests/Lab/wiring/rig.toml --version 1.0 --name rig
+"${package[@]}" pump --board Tests/Lab/wiring/pump.toml --version 1.0

@@ -60,8 +60,8 @@ extension Timeline {
       let bytes = Self.folded(try file.read(upTo: end(ofRow: block.upperBound - 1) - base, at: base))
       func matches(_ row: Int) -> Bool {
         let line = bytes.dropFirst(marks[row - block.lowerBound].offset - base).prefix { $0 != 0x0A }
-        return line.withUnsafeBytes {
-          $0.baseAddress != nil && memmem($0.baseAddress, $0.count, needle, needle.count) != nil
+        return line.withUnsafeBytes { line in
+          line.baseAddress.flatMap { memmem($0, line.count, needle, needle.count) } != nil
         }
       }
       if let found = backwards ? block.last(where: matches) : block.first(where: matches) { return found }

@@ -23,8 +23,8 @@ struct PackageTemplate {
     self.name = name
     self.dependency = dependency
     type = name.split { $0 == "-" || $0 == "_" }.map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined() + "App"
-    guard !["sprocket", "counter", "levels", "marquee", identity.lowercased()].contains(name.lowercased()) else {
-      throw Fault(.usage, "\(name.quoted) is taken by Sprocket or one of its examples; choose another name")
+    guard !["sprocket", identity.lowercased()].contains(name.lowercased()) else {
+      throw Fault(.usage, "\(name.quoted) is taken by Sprocket; choose another name")
     }
   }
 

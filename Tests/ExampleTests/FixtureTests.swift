@@ -1,0 +1,61 @@
+import Foundation
+import SprocketBoards
+import SprocketTesting
+import Testing
+
+@testable import counter
+
+/// A file of each version of each format, as a user would have it. They must open for ever, so never edit one.
+@Suite struct FixtureTests {
+  @Test func aWiringFileAndABoardDescriptionOfFormat1() throws {
+    let file = WiringFile(try SourceFile(reading: "Tests/Fixtures/wiring-1.toml", faultKind: .other))
+    #expect(file.report.text == "")
+
+    func pin(_ name: String, line: Int?, _ change: (inout PinSpec) -> Void = { _ in }) -> PinSpec {
+      var pin = PinSpec(name: name, line: line.map { LineAddress(chip: "mcp23017", offset: $0) })
+      change(&pin)
+      return pin
+    }
+    let pins = [
+      pin("float", line: 0) {
+        ($0.isActiveLow, $0.bias, $0.debounce, $0.queueDepth) = (true, .pullUp, .milliseconds(10), 64)
+      },
+      pin("forward", line: 1) {
+        ($0.drive, $0.interlock, $0.deadTime, $0.maxOn) = (.openDrain, ["reverse"], .milliseconds(300), .seconds(600))
+      },
+      pin("reverse", line: 7), pin("lamp", line: nil) { $0.safe = .hold },
+    ]
+    var (bus, rs485) = (PortSpec(name: "bus", device: .path("/dev/ttyAMA3")), PortSpec.RS485())
+    (rs485.isRTSHighWhileSending, rs485.delayBefore, rs485.delayAfter) = (false, .milliseconds(1), .milliseconds(2))
+    (bus.baud, bus.parity, bus.stopBits, bus.rs485) = (9600, .even, 2, rs485)
+    let adapter = USBIdentity(vendor: 0x0403, product: 0x6001, serial: "A1B2", path: "1-1.2", interface: 1)
+    var modem = PortSpec(name: "modem", device: .usb(adapter))
+    (modem.flowControl, modem.isExclusive, modem.dropsDTROnClose) = (.rtsCts, false, false)
+    (modem.settle, modem.flushesOnOpen) = (.seconds(2), true)
+    #expect(file.plan == HardwarePlan(pins: pins, ports: [bus, modem]))
+  }
+
+  @Test func storedStateOfFormat1() throws {
+    enum Mode: Codable, Equatable {
+      case idle
+      case filling(Int)
+    }
+    struct Value: Codable, Equatable {
+      var time = Duration.zero, bytes: [UInt8] = [], limit = 0.0, modes: [Mode] = []
+      var zones: Set<Int> = [], names: [Int: String] = [:], day: LocalTime?, alarm: TimeOfDay?
+    }
+    let disk = BenchDisk()
+    disk["value.json"] = try String(contentsOfFile: "Tests/Fixtures/state-1.json", encoding: .utf8)
+    let bench = try TestBench<Value, Never>(seed: Value(), start: BenchStart(disk: disk)) {
+      Wire(Stored("value"), model: \.self)
+    }
+    let expected = Value(
+      time: .milliseconds(1500), bytes: [0, 65, 255], limit: .infinity, modes: [.idle, .filling(3)], zones: [1, 2],
+      names: [7: "seven"], day: LocalTime(unixSeconds: 1_800_000_000, utcOffset: 3600), alarm: TimeOfDay(hour: 6))
+    #expect(bench.frame == expected)
+  }
+
+  @Test func aRecordingOfFormat1() {
+    #expect(TestBench.replay(Counter(), "Tests/Fixtures/recording-1.jsonl")?.blinkPeriod == .milliseconds(250))
+  }
+}
