@@ -8,7 +8,7 @@ import SprocketLinux
 ///
 /// Control characters are escaped. In a simulation the lines go to the log, since the panel has the terminal.
 public struct Printer: Driver {
-  /// Lines were dropped, because 1 MiB of them was waiting or the reader had gone.
+  /// Lines were dropped, because 1 MiB of them was waiting or the reader had gone. Do not answer it with another.
   public struct Event: Hashable, Sendable, Codable {
     /// How many.
     public let droppedCount: Int

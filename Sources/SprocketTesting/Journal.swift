@@ -14,7 +14,7 @@ final class Journal<Frame: Sendable, Event: Sendable> {
   private let lines: Lines = Lines()
 
   var log: Log {
-    Log(threshold: .debug) { [lines] level, message in lines.all.withLock { $0.append("\(level): \(message)") } }
+    Log(threshold: .debug) { [lines] level, message in lines.all.withLock { $0.append(level.line(message)) } }
   }
 
   var logLines: [String] { lines.all.withLock { $0 } }

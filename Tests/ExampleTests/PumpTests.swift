@@ -75,6 +75,22 @@ extension Bench {
     #expect(second.running == ["pump-b"])
   }
 
+  @Test func aLateLoopHandsOverOnceThoughTheDeadlineAndTheGuardBothSpeak() throws {
+    let bench = try start(BenchStart(inputsOn: ["low-float"], unplugged: ["meter"]))
+    bench.advance(by: .seconds(580))
+    bench.stall { bench.advance(by: .seconds(30)) }
+    bench.advance(by: .seconds(3))
+    #expect(bench.running == ["pump-b"])
+  }
+
+  @Test func totalsThatMakeNoSenseDoNotKeepThePumpsFromRunning() throws {
+    let disk = BenchDisk()
+    disk["totals.json"] = #"{"format":1,"version":1,"value":{"runTimes":["1s"],"nextPump":1}}"#
+    let bench = try start(BenchStart(inputsOn: ["low-float"], disk: disk))
+    bench.advance(by: .seconds(5))
+    #expect(bench.running == ["pump-a"])
+  }
+
   @Test func theyHoldWithTheWiringFileAndAMeterThatTalksNonsense() throws {
     try explore(seeds: 0..<40, messages: ["meter": ["\u{1}\u{3}\u{2}"]], longestDelay: .seconds(5)) {
       try start()

@@ -34,7 +34,7 @@ import Sprocket
   enum Event: Codable {
     case lowFloat(Input.Event)
     case highFloat(Input.Event)
-    case turnIsOver
+    case turnIsOver(pump: Int)
     case second
     case meter(Requester.Event)
     case stored(StoredEvent)
@@ -59,7 +59,8 @@ import Sprocket
     switch event {
     case .lowFloat(let float): frame.isLowFloatUp = float.isOn
     case .highFloat(let float): frame.isHighFloatUp = float.isOn
-    case .turnIsOver: frame.stopPump(at: context.now)
+    // Its deadline and its guard can both say so at once, and the second must not end the other pump's turn.
+    case .turnIsOver(let pump): if frame.run?.pump == pump { frame.stopPump(at: context.now) }
     case .second:
       frame.countRunTime(to: context.now)
       frame.meter.ask(Modbus.request(forRegister: settings.flowRegister, at: settings.meterAddress))
@@ -85,18 +86,32 @@ import Sprocket
     Wire(Input("high-float"), event: Event.highFloat)
     for (pump, name) in ["pump-a", "pump-b"].enumerated() {
       // A guard that trips ends the turn too.
-      Wire(Output(name), model: { $0.run?.pump == pump }, event: { _ in .turnIsOver })
+      Wire(Output(name), model: { $0.run?.pump == pump }, event: { _ in .turnIsOver(pump: pump) })
+      Wire(
+        Deadline(), model: { $0.run.flatMap { $0.pump == pump ? $0.startedAt + settings.longestRun : nil } },
+        event: { _ in .turnIsOver(pump: pump) })
     }
-    Wire(Deadline(), model: { $0.run.map { $0.startedAt + settings.longestRun } }, event: { _ in .turnIsOver })
     Wire(Ticker(every: .seconds(1)), event: { _ in .second })
     Wire(
-      Requester("meter", framing: .idleGap(.milliseconds(20)), accepting: Modbus.isReply), model: \.meter,
-      event: Event.meter)
+      Requester("meter", framing: .idleGap(.milliseconds(20)), timeout: .milliseconds(200), accepting: Modbus.isReply),
+      model: \.meter, event: Event.meter)
     Wire(Stored("totals"), model: \.totals, event: Event.stored)
     Wire(StatusLine(\.summary), model: { $0 })
     Feedback(.each(of: \.unsentAlarms), name: "alarm") { alarm in
       try await alarm.send(through: settings.alarmCommand)
       return .alarmSent(alarm)
+    }
+  }
+}
+
+extension Pump.Totals {
+  /// A file that was edited by hand must be refused here, and not trap once a pump starts.
+  init(from decoder: any Decoder) throws {
+    let fields = try decoder.container(keyedBy: CodingKeys.self)
+    runTimes = try fields.decode([Duration].self, forKey: .runTimes)
+    nextPump = try fields.decode(Int.self, forKey: .nextPump)
+    guard runTimes.count == 2, runTimes.indices.contains(nextPump) else {
+      throw DecodingError.dataCorruptedError(forKey: .nextPump, in: fields, debugDescription: "there are two pumps")
     }
   }
 }

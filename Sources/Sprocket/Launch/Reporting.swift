@@ -19,7 +19,7 @@ func report(_ lines: [some StringProtocol], as level: Log.Level) {
 extension Log {
   /// A log that waits for its reader, for a simulation.
   static func standardError(threshold: Level) -> Log {
-    Log(threshold: threshold) { StandardStream.error.write("\($0): \($1)\n") }
+    Log(threshold: threshold) { StandardStream.error.write($0.line($1) + "\n") }
   }
 }
 

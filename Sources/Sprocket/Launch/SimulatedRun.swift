@@ -28,8 +28,8 @@ enum SimulatedRun {
     host.takeOverSignals()
     let recent = RecentLog()
     let log = Log(threshold: options.logLevel) { level, message in
-      recent.append("\(level): \(message)")
-      StandardStream.error.write("\(level): \(message)\n")
+      recent.append(level.line(message))
+      StandardStream.error.write(level.line(message) + "\n")
     }
 
     let diagnosis = try Diagnosis(of: app, options, log: log)

@@ -16,6 +16,9 @@ public struct Log: Sendable {
 
     package static let all: [Level] = [.debug, .info, .warning, .error]
 
+    /// A message as it is written wherever nothing else shows its level.
+    package func line(_ message: String) -> String { "\(description): \(message)" }
+
     public static func < (left: Level, right: Level) -> Bool { left.rank < right.rank }
   }
 

@@ -61,13 +61,18 @@ final class OutputBank: Driver {
   /// Switches on whatever is waiting and allowed.
   func commit(_ context: DriverContext) throws {
     if !isLive { try goLive(context) }
-    var stillWaiting = 0
-    defer { waitingCount = stillWaiting }
     for index in 0..<waitingCount {
       try waiting[index]._withUnsafeGuaranteedRef { group in
         if group.waiting & group.guardedMask != 0 { turnOnGuarded(in: group, context) }
         group.on |= group.waiting & ~group.guardedMask
         try group.forEachRequest { try write($1, to: $0) }
+      }
+    }
+    // Only now, so that a write that fails leaves the list whole.
+    var stillWaiting = 0
+    defer { waitingCount = stillWaiting }
+    for index in 0..<waitingCount {
+      waiting[index]._withUnsafeGuaranteedRef { group in
         group.isWaiting = group.waiting != 0
         guard group.isWaiting else { return }
         waiting[stillWaiting] = waiting[index]

@@ -189,6 +189,10 @@ final class PortLink: Driver {
     return event
   }
 
+  func discardPartialMessage() {
+    if case .status(let status) = receiver.abandon() { probe.note(status) }
+  }
+
   private func takeEvent() throws -> Serial.Event? {
     if let status = news.next() { return .status(status) }
     guard !isPaused else { return nil }

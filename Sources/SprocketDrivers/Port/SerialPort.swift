@@ -15,6 +15,11 @@ public final class SerialPort {
     try link.apply(model)
   }
 
+  /// Forgets the start of a message that has not ended, so that it cannot become part of the next.
+  public func discardPartialMessage() {
+    link.discardPartialMessage()
+  }
+
   /// The next message or status, if there is one.
   public func nextEvent() throws -> Serial.Event? {
     try link.nextEvent()

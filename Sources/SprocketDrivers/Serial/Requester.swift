@@ -3,7 +3,8 @@ import SprocketCore
 /// A serial device that speaks when it is spoken to, as a Modbus meter or a modem does.
 ///
 /// Requests go out one at a time, in order. Each is tried again after a time-out or a reply that is not valid, and ends
-/// in exactly one event. What comes while no request is out is thrown away.
+/// in exactly one event. What comes while no request is out is thrown away, and after a try that went unanswered, the
+/// next request waits one time-out, in case the answer is only late.
 ///
 /// ```swift
 /// Wire(Requester("meter", framing: .lines), model: \.meter, event: Event.meter)
@@ -82,6 +83,8 @@ public struct Requester: Driver {
   private var tries: Int = 0
   private var hasHeardNonsense: Bool = false
   private var hasTimedOut: Bool = false
+  /// Set while a late answer to the last request might still come, and be taken for one to the next.
+  private var isResting: Bool = false
   private var refused: [Int] = []
 
   /// Uses the port that the wiring file calls `name`.
@@ -117,7 +120,7 @@ public struct Requester: Driver {
   }
 
   public mutating func wake(deadline id: Int, _ context: DriverContext) {
-    hasTimedOut = true
+    (hasTimedOut, isResting) = (tries > 0, false)
   }
 
   public mutating func nextEvent(_ context: DriverContext) throws -> Event? {
@@ -132,10 +135,11 @@ public struct Requester: Driver {
       }
       if !isConnected, tries > 0 { return finish(nil, .portAway, context) }
     }
-    guard let request = queue.first, tries == 0 || hasTimedOut else { return nil }
+    guard let request = queue.first, tries == 0 || hasTimedOut, !isResting || !isConnected else { return nil }
     guard isConnected else { return finish(nil, .portAway, context) }
     guard tries <= max(retries, 0) else { return finish(nil, hasHeardNonsense ? .invalidReply : .timedOut, context) }
 
+    port?.discardPartialMessage()
     var outbox = Serial.Model()
     outbox.send(framed: request.bytes)
     try port?.apply(outbox)
@@ -145,7 +149,8 @@ public struct Requester: Driver {
   }
 
   private mutating func finish(_ reply: [UInt8]?, _ failure: Failure?, _ context: DriverContext) -> Event {
-    context.cancelDeadline()
+    isResting = isConnected && (tries > 1 || reply == nil)
+    if isResting { context.setDeadline(context.now + timeout) } else { context.cancelDeadline() }
     (tries, hasTimedOut) = (0, false)
     return Event(id: queue.removeFirst().id, reply: reply, failure: failure)
   }

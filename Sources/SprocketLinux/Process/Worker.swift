@@ -16,8 +16,15 @@ package final class Worker: Sendable {
     func run() {
       while true {
         added.wait()
-        guard let job = jobs.withLock({ $0.removeFirst() }) else { return }
-        job.work()
+        // All at once, so that the lock is held for no longer when many are waiting.
+        let batch = jobs.withLock { jobs in
+          defer { jobs = [] }
+          return jobs
+        }
+        for job in batch {
+          guard let job else { return }
+          job.work()
+        }
       }
     }
   }

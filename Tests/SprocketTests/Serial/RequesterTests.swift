@@ -45,6 +45,17 @@ import Testing
     #expect(outcomes() == ["0 \(turn[1])"])
   }
 
+  @Test func neitherALateAnswerNorHalfOfOneIsTakenForTheNext() {
+    bench.change { for id in 1...2 { $0.ask("a?", id: id) } }
+    bench.advance(by: ms(110))
+    bench.feed("port", "a first\n")
+    bench.advance(by: ms(99))
+    bench.feed("port", "a first again\na cut")
+    bench.advance(by: ms(2))
+    bench.feed("port", "a second\n")
+    #expect(outcomes() == ["1 a first", "2 a second"])
+  }
+
   @Test func everyRequestEndsInOneEventThroughAFloodAndAnUnplug() {
     bench.change { for id in 0..<70 { $0.ask("a?", id: id) } }
     #expect(outcomes() == (64..<70).map { "\($0) tooMany" })
