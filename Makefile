@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-docs api-check test-debian13 lab budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-docs api-check test-debian13 test-arm64 lab budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -39,9 +39,12 @@ api-check: ## Compare the libraries' public interface with that of a commit: mak
 	swift package diagnose-api-breaking-changes $(or $(BASE),$(error name a commit: make api-check BASE=…)) \
 	  $(foreach name,Sprocket SprocketCore SprocketDrivers SprocketTesting,--targets $(name))
 
-test-debian13: ## Run those on Debian 13's Swift 6.0 and libgpiod 2, and a package for arm64 under emulation.
-	@scripts/install-packages build test debian13
+test-debian13: ## Run `make test` with Debian 13's Swift 6.0 and libgpiod 2.
+	@scripts/install-packages debian13
 	scripts/debian13 $(MAKE) test
+
+test-arm64: ## Make a package for an arm64 board, and run its program under emulation.
+	@scripts/install-packages build test debian13
 	$(RELEASE) --product sprocket
 	$(PYTEST) Tests/Cross
 

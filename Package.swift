@@ -9,10 +9,8 @@ let base: [String] = ["SprocketCore", "SprocketJSON", "SprocketDrivers"]
 let page: [String] = [
   "page.html", "page.css", "common.js", "waves.js", "events.js", "moment.js", "controls.js", "main.js",
 ]
-let deployment: [String] = [
-  "scripts/debian13", "systemd/app.rules", "systemd/app.service", "systemd/app.sysusers", "systemd/package/postinst",
-  "systemd/package/postrm", "systemd/package/prerm",
-]
+// Links to scripts/ and systemd/, because Swift 6.0 complains of a resource outside its target.
+let deployment: [String] = ["debian13", "app.rules", "app.service", "app.sysusers", "postinst", "postrm", "prerm"]
 
 func above(_ modules: String...) -> [Target.Dependency] {
   (base + modules).map { .target(name: $0) }
@@ -44,7 +42,7 @@ let package = Package(
     .executableTarget(
       name: "SprocketCLI",
       dependencies: above("CLinux", "CMicrohttpd", "Sprocket", "SprocketBoards", "SprocketLinux", "SprocketRecording"),
-      resources: (deployment.map { "../../\($0)" } + page.map { "Monitor/Page/\($0)" }).map { .embedInCode($0) }),
+      resources: (deployment.map { "Deploy/Files/\($0)" } + page.map { "Monitor/Page/\($0)" }).map { .embedInCode($0) }),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
     .target(name: "CGPIO", path: "CShims/CGPIO", linkerSettings: [.linkedLibrary("gpiod")]),

@@ -27,7 +27,9 @@ struct BuildTarget {
   func tool(_ words: [String]) -> Subprocess {
     guard isInBuildRoot else { return Subprocess(words) }
     let script = String(decoding: PackageResources.debian13, as: UTF8.self)
-    return Subprocess(["bash", "-c", script, "debian13"] + words, name: words[0])
+    // Two architectures that shared a build folder would each undo the other's plan of the build.
+    let folder = isCross ? ["env", "SWIFTPM_BUILD_DIR=.build/debian13-arm64"] : []
+    return Subprocess(["bash", "-c", script, "debian13"] + folder + words, name: words[0])
   }
 
   /// Builds a product with the Swift runtime inside it, and returns its path.
