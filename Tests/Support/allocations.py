@@ -13,7 +13,10 @@ class Allocations:
         self.environment = {"LD_PRELOAD": str(library), "ALLOCATION_COUNT_FILE": str(self.file)}
 
     def in_all(self) -> int:
-        return int(struct.unpack("LL", self.file.read_bytes())[0])
+        return int(struct.unpack("3l", self.file.read_bytes())[0])
 
     def on_the_loop(self) -> int:
-        return int(struct.unpack("LL", self.file.read_bytes())[1])
+        return int(struct.unpack("3l", self.file.read_bytes())[1])
+
+    def blocks_in_use(self) -> int:
+        return int(struct.unpack("3l", self.file.read_bytes())[2])

@@ -1,5 +1,5 @@
 // Preloaded into a process, this counts its heap allocations in the file that ALLOCATION_COUNT_FILE names, where a
-// test can read the counts at any moment: first that of every thread, and then that of the loop's alone.
+// test can read the counts at any moment: those of every thread, those of the loop's, and the blocks now in use.
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -12,9 +12,10 @@
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *pointer, size_t size);
+void __libc_free(void *pointer);
 void *__libc_memalign(size_t alignment, size_t size);
 
-static atomic_ulong before_mapping[2];
+static atomic_ulong before_mapping[3];
 static atomic_ulong *allocations = before_mapping;
 static _Thread_local bool is_the_loop __attribute__((tls_model("initial-exec")));
 
@@ -35,15 +36,25 @@ __attribute__((constructor)) static void map_count(void) {
 
 static void *counted(void *pointer) {
   allocations[0]++;
+  if (pointer) allocations[2]++;
   if (is_the_loop) allocations[1]++;
   return pointer;
 }
 
 void *malloc(size_t size) { return counted(__libc_malloc(size)); }
 void *calloc(size_t count, size_t size) { return counted(__libc_calloc(count, size)); }
-void *realloc(void *pointer, size_t size) { return counted(__libc_realloc(pointer, size)); }
 void *memalign(size_t alignment, size_t size) { return counted(__libc_memalign(alignment, size)); }
 void *aligned_alloc(size_t alignment, size_t size) { return memalign(alignment, size); }
+
+void *realloc(void *pointer, size_t size) {
+  if (pointer) allocations[2]--;
+  return counted(__libc_realloc(pointer, size));
+}
+
+void free(void *pointer) {
+  if (pointer) allocations[2]--;
+  __libc_free(pointer);
+}
 
 int posix_memalign(void **result, size_t alignment, size_t size) {
   *result = memalign(alignment, size);

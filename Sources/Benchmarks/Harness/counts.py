@@ -11,7 +11,7 @@ from pathlib import Path
 from rig import RELEASE, ROOT, TOOLS, Environment, Rig, Word, run
 
 sys.path.append(str(ROOT / "Tests/Support"))
-from allocations import Allocations  # noqa: E402
+from allocations import Allocations as Allocations  # noqa: E402
 
 
 def each(total: Callable[[int], int], count: int) -> float:

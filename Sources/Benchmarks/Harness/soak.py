@@ -2,15 +2,26 @@
 
 import os
 import sys
+from dataclasses import dataclass, field
 
+from counts import Allocations
 from rig import Rig
 
 
-def soak(events: int, unplugs: int) -> tuple[tuple[int, int], tuple[int, int]]:
-    """Returns the anonymous memory in KiB and the descriptors, after a warm-up and at the end."""
+@dataclass
+class Holdings:
+    heap_blocks: int
+    mapped_kibibytes: int
+    descriptors: int
+    # Not compared: it rises by a page whenever a queue that was allocated at the start first fills that far.
+    resident_kibibytes: int = field(compare=False)
+
+
+def soak(events: int, unplugs: int) -> tuple[Holdings, Holdings]:
+    """Returns what the app holds after a warm-up, and at the end."""
     with Rig() as rig:
-        port = rig.port()
-        app = rig.start(*rig.counter(port))
+        port, heap = rig.port(), Allocations(rig.folder)
+        app = rig.start(*rig.counter(port), environment=heap.environment)
         lines, warm_up, marks = events // unplugs, 5, []
         for cycle in range(1, warm_up + unplugs + 1):
             os.write(port.master, b"blink 1\n")
@@ -20,7 +31,8 @@ def soak(events: int, unplugs: int) -> tuple[tuple[int, int], tuple[int, int]]:
             os.write(port.master, b"get\n")
             if (reply := os.read(port.master, 64)) != b"count %d\n" % (cycle * lines):
                 raise RuntimeError(f"after {cycle * lines} lines it says {reply!r}")
-            marks.append((app.kibibytes("RssAnon"), len(os.listdir(app.proc / "fd"))))
+            descriptors = len(os.listdir(app.proc / "fd"))
+            marks.append(Holdings(heap.blocks_in_use(), app.kibibytes("VmData"), descriptors, app.kibibytes("RssAnon")))
             port.unplug()
             port.plug()
             app.wait_for("opened", cycle + 1)
@@ -29,5 +41,5 @@ def soak(events: int, unplugs: int) -> tuple[tuple[int, int], tuple[int, int]]:
 
 if __name__ == "__main__":
     warm, end = soak(100_000_000, unplugs=200)
-    print(f"after warm-up: {warm[0]} KiB, {warm[1]} descriptors; after 100 million events: {end[0]} KiB, {end[1]}")
+    print(f"after warm-up: {warm}\nafter 100 million events: {end}")
     sys.exit(warm != end)
