@@ -1,5 +1,7 @@
 """A USB serial adapter that can be plugged into a guest."""
 
+import threading
+
 import serial
 from helpers import Peer, until
 
@@ -13,6 +15,12 @@ class Adapter:
         self.cable = serial.Serial(guest.pty_of(self.name), timeout=60)
         self.peer = Peer(self.cable.fileno())
         self.is_plugged = False
+        self.sending = threading.Lock()
+
+    def send(self, data):
+        """For a thread that talks while another may unplug."""
+        with self.sending:
+            self.cable.write(data)
 
     def is_seen(self):
         return self.guest.attempt(f"ls -d /sys/bus/usb/devices/*-{self.socket_number}:1.0/ttyUSB*/tty")[0] == 0
@@ -23,6 +31,11 @@ class Adapter:
         until(self.is_seen, "the adapter to appear")
 
     def unplug(self):
-        self.guest.unplug(self.socket_number)
+        # QEMU 7.2 crashes if it reads from the cable in the same pass as it removes the adapter. So what was last sent
+        # gets two passes to reach the adapter, where it is still on its way to the app.
+        with self.sending:
+            for _ in range(2):
+                self.guest.qmp("query-status")
+            self.guest.unplug(self.socket_number)
         self.is_plugged = False
         until(lambda: not self.is_seen(), "the adapter to go")

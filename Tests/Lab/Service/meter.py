@@ -22,7 +22,7 @@ class Meter:
     """The bytes pass through here, so that a test can spoil the replies."""
 
     def __init__(self, adapter, flow):
-        self.cable = adapter.cable.fileno()
+        self.adapter, self.cable = adapter, adapter.cable.fileno()
         self.master, self.slave = os.openpty()
         tty.setraw(self.slave)
         self.server = subprocess.Popen([sys.executable, "-c", SERVER, os.ttyname(self.slave), str(flow)])
@@ -43,6 +43,8 @@ class Meter:
         while not self.is_over:
             for source in select.select([self.cable, self.master], [], [], 0.1)[0]:
                 data = bytearray(os.read(source, 256))
-                if source == self.master and self.corrupts:
-                    data[-3] ^= 0x40
-                os.write(self.cable if source == self.master else self.master, data)
+                if source == self.cable:
+                    os.write(self.master, data)
+                else:
+                    data[-3] ^= 0x40 if self.corrupts else 0
+                    self.adapter.send(data)
