@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-docs api-check test-debian13 test-arm64 lab budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-docs api-check test-debian13 test-arm64 lab lab-systems budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -52,6 +52,12 @@ lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests
 	@scripts/install-packages build test bench debian13 lab
 	$(RELEASE)
 	scripts/lab/run
+
+lab-systems: ## Build what the lab needs and no change to the code affects: its kernel, and each guest's Debian.
+	@scripts/install-packages debian13 lab
+	scripts/lab/kernel.sh
+	scripts/lab/root.sh bookworm
+	scripts/lab/root.sh trixie
 
 budgets: ## Check the counts of instructions, allocations and system calls.
 	@scripts/install-packages build test bench
