@@ -71,7 +71,7 @@ bench: ## Measure Sprocket beside C, libuv and Python, and print one table.
 
 bench-lab: ## Measure edges against C, on an emulated machine.
 	@scripts/install-packages build test bench debian13 lab
-	LAB_SUITES=trixie scripts/lab/run -s Tests/Lab/measure_edges.py
+	LAB_SUITES=$${LAB_SUITES:-bookworm} scripts/lab/run -s Tests/Lab/measure_edges.py
 
 soak: ## Check for leaks over 100 million events, with unplugs and timers.
 	@scripts/install-packages build bench

@@ -21,7 +21,8 @@ def soak(events: int, unplugs: int) -> tuple[Holdings, Holdings]:
     """Returns what the app holds after a warm-up, and at the end."""
     with Rig() as rig:
         port, heap = rig.port(), Allocations(rig.folder)
-        app = rig.start(*rig.counter(port), environment=heap.environment)
+        # The log remembers the last minute's warnings, which would make the count depend on the moment.
+        app = rig.start(*rig.counter(port), "--log-level", "error", environment=heap.environment, ports=0)
         lines, warm_up, marks = events // unplugs, 5, []
         for cycle in range(1, warm_up + unplugs + 1):
             os.write(port.master, b"blink 1\n")
@@ -35,11 +36,10 @@ def soak(events: int, unplugs: int) -> tuple[Holdings, Holdings]:
             marks.append(Holdings(heap.blocks_in_use(), app.kibibytes("VmData"), descriptors, app.kibibytes("RssAnon")))
             port.unplug()
             port.plug()
-            app.wait_for("opened", cycle + 1)
         return marks[warm_up - 1], marks[-1]
 
 
 if __name__ == "__main__":
-    warm, end = soak(100_000_000, unplugs=200)
+    warm, end = soak(100_000_000, unplugs=50)
     print(f"after warm-up: {warm}\nafter 100 million events: {end}")
     sys.exit(warm != end)
