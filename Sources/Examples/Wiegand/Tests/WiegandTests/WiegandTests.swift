@@ -2,8 +2,8 @@ import SprocketTesting
 import Testing
 import Wiegand
 
-private let short = "0" + "01111011" + "0001000111010111" + "1"
-private let long = "1" + "1000000000000001" + "1000000000000000" + "0"
+private let short = "1" + "01111011" + "0001000111010111" + "0"
+private let long = "0" + "1000000000000001" + "1000000000000000" + "0"
 
 @Suite struct WiegandTests {
   let bench: TestBench<Void, WiegandReader.Event>
