@@ -34,6 +34,9 @@ __attribute__((constructor)) static void map_count(void) {
   close(file);
 }
 
+// For a process that must note the count at an exact moment of its own.
+long allocations_on_the_loop(void) { return (long)allocations[1]; }
+
 static void *counted(void *pointer) {
   allocations[0]++;
   if (pointer) allocations[2]++;

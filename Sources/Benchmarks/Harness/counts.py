@@ -1,5 +1,5 @@
 """What can be counted, and so is the same on every run. Each figure is the difference between a long run and a short
-one, which leaves out the start and the warm-up."""
+one, or between two moments of one, which leaves out the start and the warm-up."""
 
 import os
 import re
@@ -30,12 +30,10 @@ def total_of(profile: Path) -> int:
     return int(re.findall(r"^summary: (\d+)", profile.read_text(), re.MULTILINE)[0])
 
 
-def run_workload(rig: Rig, command: list[Word], environment: Environment, name: str, size: int, events: int) -> None:
+def run_workload(rig: Rig, command: list[Word], environment: Environment, name: str, size: int, events: int) -> str:
     settings = {"WORKLOAD": name, "SIZE": str(size), "EVENTS": str(events)}
     flags = rig.wiring("abc") if name == "outputs" else []
-    renders = run(*command, *flags, environment=rig.environment | environment | settings).split()
-    if name in ("wires", "scoped") and renders != [str(events + 1)] * 2 + ["1"] * (size + 1):
-        raise RuntimeError(f"{name} did not render what it should have: {renders}")
+    return run(*command, *flags, environment=rig.environment | environment | settings)
 
 
 def instructions(name: str, size: int = 0, events: int = 20_000) -> float:
@@ -44,7 +42,9 @@ def instructions(name: str, size: int = 0, events: int = 20_000) -> float:
         command, environment, profile = callgrind(rig, RELEASE / "workloads")
 
         def total(count: int) -> int:
-            run_workload(rig, command, environment, name, size, count)
+            renders = run_workload(rig, command, environment, name, size, count).split()
+            if name in ("wires", "scoped") and renders != [str(count + 1)] * 2 + ["1"] * (size + 1):
+                raise RuntimeError(f"{name} did not render what it should have: {renders}")
             return total_of(profile)
 
         return each(total, events)
@@ -76,15 +76,12 @@ def instructions_for_a_line(ports: int | None = None) -> float:
 def allocations(name: str, size: int = 0, events: int = 20_000) -> int:
     """On the loop's thread, in that many events after as many of warm-up."""
     with Rig() as rig:
-
-        def total(count: int) -> int:
-            folder = rig.new_path()
-            folder.mkdir()
-            counter = Allocations(folder)
-            run_workload(rig, [RELEASE / "workloads"], counter.environment, name, size, count)
-            return counter.on_the_loop()
-
-        return total(2 * events) - total(events)
+        counter = Allocations(rig.folder)
+        output = run_workload(rig, [RELEASE / "workloads"], counter.environment, name, size, events)
+        [(warm, end)] = re.findall(r"^allocations (\d+) (\d+)", output, re.MULTILINE)
+        if counter.on_the_loop() <= int(end):
+            raise RuntimeError("the stop allocates, and that was not counted")
+        return int(end) - int(warm)
 
 
 def allocations_for_lines_and_ticks() -> int:

@@ -2,7 +2,8 @@ import Glibc
 import Sprocket
 
 /// The apps whose instructions and allocations are counted. `WORKLOAD` names one, `EVENTS` is how many events it
-/// reduces before it stops, and `SIZE` is how many wires, deadlines or bytes it has.
+/// reduces before it stops, and `SIZE` is how many wires, deadlines or bytes it has. While allocations are being counted,
+/// it first reduces as many again, to warm up.
 @main enum Workloads {
   static let events: Int = Int(setting("EVENTS")) ?? 1000
   static let size: Int = Int(setting("SIZE")) ?? 0
@@ -28,15 +29,32 @@ import Sprocket
 
 /// Emits its events as fast as the loop takes them, and then stops the app.
 struct Source: Driver {
+  private typealias Count = @convention(c) () -> Int
+
+  /// From `count_allocations.c`, if that is preloaded.
+  private let allocations: Count? = dlsym(nil, "allocations_on_the_loop").map { unsafeBitCast($0, to: Count.self) }
   private var remaining: Int = Workloads.events
+  private var whenWarm: Int?
+  private var atEnd: Int?
 
   mutating func nextEvent(_ context: DriverContext) -> Int? {
-    guard remaining > 0 else {
-      context.requestStop()
-      return nil
-    }
+    guard remaining > 0 || startsAgain(context) else { return nil }
     remaining -= 1
     return remaining
+  }
+
+  @inline(never) private mutating func startsAgain(_ context: DriverContext) -> Bool {
+    if let allocations, whenWarm == nil {
+      (whenWarm, remaining) = (allocations(), Workloads.events)
+      return true
+    }
+    atEnd = atEnd ?? allocations?()
+    context.requestStop()
+    return false
+  }
+
+  func stop(_ context: DriverContext) {
+    if let whenWarm, let atEnd { print("allocations", whenWarm, atEnd) }
   }
 }
 
