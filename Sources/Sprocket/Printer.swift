@@ -12,6 +12,11 @@ public struct Printer: Driver {
   public struct Event: Hashable, Sendable, Codable {
     /// How many.
     public let droppedCount: Int
+
+    /// Makes an event, for a test to send.
+    public init(droppedCount: Int) {
+      self.droppedCount = droppedCount
+    }
   }
 
   private static let byteLimit: Int = 1 << 20

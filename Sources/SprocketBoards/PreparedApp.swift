@@ -18,12 +18,13 @@ package struct PreparedApp {
     var app = app
     if let settings = file?.settings { app.settings = SettingsDecoder.decode(settings, over: app.settings) }
     try self.init(makeProgram(app), wiring: file)
-    identity = (A.self, A.version)
+    identity = (A.self, A.version.isEmpty ? nil : A.version)
   }
 
   /// For a program that has no settings.
   package init(_ program: Program, wiring file: WiringFile?) throws {
     self.program = program
+    try program.check()
     try Self.checkEachIsClaimedOnce(program.claims)
     file?.check(against: program.claims)
     settings = file?.settings.map { RecordedSettings.json(of: $0.value) } ?? .object([])

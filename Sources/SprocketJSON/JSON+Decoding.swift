@@ -158,7 +158,8 @@ private struct Unkeyed: UnkeyedDecodingContainer {
   private mutating func next() throws -> Cursor {
     guard !isAtEnd else { throw cursor.error("the array is too short") }
     defer { currentIndex += 1 }
-    return Cursor(json: elements[currentIndex], defaults: nil, parent: cursor, step: String(currentIndex))
+    let defaults = cursor.defaults?.elements?.dropFirst(currentIndex).first
+    return Cursor(json: elements[currentIndex], defaults: defaults, parent: cursor, step: String(currentIndex))
   }
 
   mutating func decodeNil() -> Bool {

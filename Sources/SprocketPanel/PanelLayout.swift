@@ -62,7 +62,7 @@ struct PanelLayout {
 
   private func row(of pin: SimulatedBoard.Pin, lead: String) -> StyledLine {
     let nameWidth = board.pins.map(\.name.count).max() ?? 0
-    let colour: StyledLine.Style = pin.isInput ? .cyan : .green
+    let colour: Colour = pin.isInput ? .cyan : .green
     let waveform = state.waveforms[pin.name, default: Waveform()]
     return StyledLine(
       (" \(lead) ", .bold), (pin.isOn ? "●" : "○", pin.isOn ? colour : .dim),
@@ -74,7 +74,7 @@ struct PanelLayout {
 
   private func rows(of port: SimulatedBoard.Port, trafficRows: Int) -> [StyledLine] {
     let traffic = state.traffic[port.name, default: []].suffix(trafficRows).map { entry in
-      let style: StyledLine.Style = if case .transmitted = entry.kind { .green } else { .cyan }
+      let style: Colour = if case .transmitted = entry.kind { .green } else { .cyan }
       return StyledLine(("   \(seconds(entry.time, places: 3))  ", .dim), ("\(entry.kind)", style))
     }
     let draft = state.drafts[port.name, default: ""].printable.suffix(max(size.columns - 5, 0))

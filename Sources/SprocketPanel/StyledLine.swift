@@ -1,26 +1,19 @@
+import SprocketCore
+
 /// A row of the screen, in pieces that each have a colour.
 struct StyledLine {
-  enum Style: String {
-    case plain = "0"
-    case bold = "1"
-    case dim = "2"
-    case green = "32"
-    case yellow = "33"
-    case cyan = "36"
-  }
+  private let pieces: [(text: String, colour: Colour)]
 
-  private let pieces: [(text: String, style: Style)]
-
-  init(_ pieces: (String, Style)...) {
+  init(_ pieces: (String, Colour)...) {
     self.pieces = pieces
   }
 
   func text(width: Int, inColour: Bool) -> String {
     var room = width
-    return pieces.map { text, style in
+    return pieces.map { text, colour in
       let visible = String(text.prefix(max(room, 0)))
       room -= visible.count
-      return inColour && style != .plain ? "\u{1B}[\(style.rawValue)m\(visible)\u{1B}[0m" : visible
+      return inColour ? colour.paint(visible) : visible
     }.joined()
   }
 }

@@ -18,17 +18,17 @@ public struct BenchStart {
   ///   - inputsOn: The inputs that are already on.
   ///   - unplugged: The ports whose device is not there.
   ///   - wallClock: What the calendar clock reads.
-  ///   - synchronised: Whether a time service is keeping it right.
+  ///   - isSynchronised: Whether a time service is keeping it right.
   ///   - disk: The stored state of an earlier bench. With none, nothing has been stored.
   public init(
-    inputsOn: [String] = [], unplugged: [String] = [], wallClock: LocalTime? = nil, synchronised: Bool = true,
+    inputsOn: [String] = [], unplugged: [String] = [], wallClock: LocalTime? = nil, isSynchronised: Bool = true,
     disk: BenchDisk? = nil
   ) {
     self.disk = disk
     self.inputsOn = inputsOn
     self.unplugged = unplugged
     self.wallClock = wallClock
-    isSynchronised = synchronised
+    self.isSynchronised = isSynchronised
   }
 
   func apply(to board: SimulatedBoard) throws {

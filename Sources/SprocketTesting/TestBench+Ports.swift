@@ -70,6 +70,14 @@ extension TestBench {
     act(file, line) { $0.set(try $0.port(port), plugged: true) }
   }
 
+  /// Has a port's peer raise these of CTS, DSR, carrier and ring, and lower the others. At first the first three are up.
+  public func setPeer(of port: String, lines: Serial.ModemLines, file: StaticString = #filePath, line: UInt = #line) {
+    act(file, line) { board in
+      let (device, ours): (SimulatedPort, Serial.ModemLines) = (try board.port(port).device, [.dtr, .rts])
+      device.modemLines = device.modemLines.intersection(ours).union(lines.subtracting(ours))
+    }
+  }
+
   /// Has a port's peer stop reading, or start again. What the app sends meanwhile piles up.
   public func setPeer(of port: String, reading: Bool, file: StaticString = #filePath, line: UInt = #line) {
     act(file, line) { try $0.port(port).device.isReading = reading }

@@ -45,8 +45,7 @@ extension TestBench {
         reader, through: program, poller: SimulatedPoller(), log: Log(threshold: .error) { _, _ in })
       let tally = try replay.run()
       // Getting through the event that once crashed the reducer is a check too.
-      let hasSurvivedCrash = if case .signal = tally.ending { tally.reduced > 0 } else { false }
-      guard tally.checked > 0 || hasSurvivedCrash else {
+      guard tally.checked > 0 || (tally.endedInCrash && tally.reduced > 0) else {
         throw Fault(.other, "\(reader.name): it has no event to check")
       }
       return program.currentFrame as? Frame

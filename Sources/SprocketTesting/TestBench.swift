@@ -93,7 +93,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
   /// The virtual time, which starts at zero.
   public var now: Instant { simulation.now }
 
-  /// What the app and its drivers have logged, each line as "level: message".
+  /// What the app and its drivers have logged, each line as "level: message". Sprocket may reword its own.
   public var log: [String] { journal.logLines }
 
   /// What `systemctl status` would show of a `StatusLine`.
@@ -145,11 +145,11 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
 
   /// Steps the calendar clock.
   public func setWallClock(
-    to time: LocalTime, synchronised: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    to time: LocalTime, isSynchronised: Bool = true, file: StaticString = #filePath, line: UInt = #line
   ) {
     act(file, line) { board in
       board.clock.set(time)
-      board.clock.isSynchronised = synchronised
+      board.clock.isSynchronised = isSynchronised
     }
   }
 

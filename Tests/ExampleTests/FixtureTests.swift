@@ -1,5 +1,7 @@
 import Foundation
+import Sprocket
 import SprocketBoards
+import SprocketJSON
 import SprocketTesting
 import Testing
 
@@ -57,5 +59,61 @@ import Testing
 
   @Test func aRecordingOfFormat1() {
     #expect(TestBench.replay(Counter(), "Tests/Fixtures/recording-1.jsonl")?.blinkPeriod == .milliseconds(250))
+  }
+
+  /// Recordings and stored state hold these, so a field that is renamed or added, or a member renamed, would break them.
+  @Test func everyValueOfTheLibrarysOwnAsFormat1WritesIt() throws {
+    let fixture = try JSON(parsing: SourceFile.bytes(at: "Tests/Fixtures/values-1.json", faultKind: .other))
+    var unchecked = Set(fixture.members?.map(\.name) ?? [])
+    func check<Value: Codable>(_ key: String, _ values: [Value]) throws {
+      let json = try #require(fixture[key])
+      #expect(try JSON(encoding: values) == json, "\(key)")
+      #expect(try JSON(encoding: json.decode([Value].self)) == json, "\(key)")
+      unchecked.remove(key)
+    }
+    var (lost, reel) = (Button.Event.edgesLost, Reel(1, every: .milliseconds(200)))
+    lost.lostCount = 4
+    reel.play([2, 3])
+    let (instant, time) = (Instant(nanoseconds: 5), LocalTime(unixSeconds: 1_800_000_000, utcOffset: 3600))
+    let lines: Serial.ModemLines = [.dtr, .rts, .cts, .dsr, .carrier, .ring]
+    let statuses: [Serial.Status] = [
+      .connected, .disconnected, .absent, .unavailable, .congested, .drained, .tooLong, .malformed, .truncated,
+      .lineErrors, .breakReceived, .unsupported,
+    ]
+    let news: [StoredEvent] = [
+      .fresh, .restored, .migrated, .recovered, .lost, .saved, .diskFull, .diskReadOnly, .writeFailed,
+    ]
+    let levels = [
+      Input.Event(isOn: true, cause: .start), .init(isOn: false), .init(isOn: true, cause: .loss, lostCount: 2),
+    ]
+    let serial: [Serial.Event] = [
+      .received([111, 107]), .status(.dropped.counting(7)), .status(.modemLines.showing(lines)),
+    ]
+    try check("button", [.pressed, .released, .held, .doubleClicked, .downAtStart, lost])
+    try check("input", levels)
+    try check("encoder", [RotaryEncoder.Event.clockwise, .anticlockwise, .edgesLost])
+    try check("pulses", [PulseCounter.Event(count: 3, interval: .seconds(1), isExact: false)])
+    try check("trip", [GuardTrip.interlock, .maxOn.on(pin: 2)])
+    try check("pwm", [PWM.Model.tone(440)])
+    try check("tick", [Ticker.Event(missed: 1)])
+    try check("deadline", [Deadline.Event()])
+    try check("instant", [instant])
+    try check("schedule", [Schedule(["a": instant])])
+    try check("clock", [WallClock.Event(cause: .alarm, time: time, scheduled: TimeOfDay(hour: 6))])
+    try check("clockCause", [WallClock.Cause.start, .missedAlarm, .step, .synchronisation, .minute])
+    try check("serial", serial)
+    try check("status", statuses)
+    try check("port", [Serial.Model(baud: 9600, dtr: true, rts: false), Serial.Model()])
+    try check("bytes", [ByteString([97, 0])])
+    try check("requests", [Requester.Model()])
+    try check("answer", [Requester.Event(id: 1, reply: [111, 107]), Requester.Event(failure: .timedOut)])
+    try check("failure", [Requester.Failure.invalidReply, .portAway, .tooMany])
+    try check("stored", news)
+    try check("life", [Lifecycle.Event.started, .hangUp, .stopping])
+    try check("exit", [Lifecycle.Model()])
+    try check("printer", [Printer.Event(droppedCount: 2)])
+    try check("channel", [Channel<Int>.Loss(count: 2)])
+    try check("reel", [reel])
+    #expect(unchecked.isEmpty)
   }
 }

@@ -61,6 +61,13 @@ def test_the_unit_and_the_rules_fit_a_port(binaries, tmp_path, tables, classes, 
     assert loads_modules == ("ttyUSB" in classes)
 
 
+def test_the_unit_passes_the_apps_own_flags_on(binaries):
+    command = [binaries / "sprocket", "unit", "door", "--board", ROOT / "boards/wiring/counter.toml"]
+    for options, flags in [([], ["--flight-recorder"]), (["--no-recorder", "--allow-control"], ["--allow-control"])]:
+        unit = subprocess.check_output(command + options, text=True).splitlines()
+        assert [line.split()[3:] for line in unit if line.startswith("ExecStart=")] == [flags]
+
+
 def test_a_file_for_any_board_allows_the_devices_of_each(binaries, tmp_path):
     assert fitted(binaries, tmp_path, '[pins.a]\npin = "GPIO17"') == (["gpiochip"], [], False)
     assert {"ttyAMA", "ttyS"} <= set(fitted(binaries, tmp_path, '[ports.a]\nuart = "uart0"')[0])

@@ -105,6 +105,33 @@ def test_the_flight_recorder_is_capped_and_keeps_the_event_that_ended_the_run(
         assert "stopped with status 3" in run(binaries / "TestRig", "--replay", saved)
 
 
+def recording_of(command, binaries, tmp_path, ending):
+    """What the flight recorder leaves when TestRig is sent a command and never gets past it."""
+    (tmp_path / "script").write_text('1s send console "hello\\n"\n')
+    run(binaries / "TestRig", "--simulate", "--script", tmp_path / "script", "--record", tmp_path / "whole.jsonl")
+    entries = [json.loads(line) for line in (tmp_path / "whole.jsonl").read_text().splitlines()]
+    last = [entry.get("event") for entry in entries].index({"console": {"received": "hello"}})
+    entries[last]["event"]["console"]["received"] = command
+    del entries[last]["changes"]
+    kept = [*entries[: last + 1], {"type": "end", "t": entries[last]["t"], "signal": ending}]
+    (tmp_path / "crash.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in kept))
+    return tmp_path / "crash.jsonl", entries[last]["n"]
+
+
+def test_a_replay_that_hangs_names_the_event(binaries, tmp_path):
+    recording, number = recording_of("spin", binaries, tmp_path, signal.SIGABRT)
+    command = [binaries / "TestRig", "--replay", recording, "--log-level", "error"]
+    with subprocess.Popen(["timeout", str(PATIENCE), *command], stderr=subprocess.PIPE, text=True) as replay:
+        report = replay.stderr.readline()
+        replay.terminate()
+    assert f"the app seems to hang, at event {number}," in report
+
+
+def test_a_crash_that_does_not_come_again_is_not_called_mended(binaries, tmp_path):
+    recording, _ = recording_of("hello", binaries, tmp_path, signal.SIGILL)
+    assert "or lies in a driver or an effect" in run(binaries / "TestRig", "--replay", recording)
+
+
 def test_a_recording_that_nothing_reads_never_holds_up_the_loop(start, pty, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     stalled = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
@@ -118,6 +145,11 @@ def test_a_recording_that_nothing_reads_never_holds_up_the_loop(start, pty, tmp_
 def test_an_app_that_is_not_codable_is_told_what_to_add(binaries, tmp_path):
     assert "add ': Codable'" in run(binaries / "levels", "--record", tmp_path / "r.jsonl", status=1)
     assert not (tmp_path / "r.jsonl").exists()
+    # This is how `sprocket package` asks.
+    (tmp_path / "wiring.toml").write_text("format = 1\n")
+    check = [binaries / "levels", "--check", "--board", tmp_path / "wiring.toml"]
+    assert "flight recorder will be off" in run(*check, "--flight-recorder")
+    assert "Codable" not in run(*check)
 
 
 def test_recording_plain_events_allocates_nothing_on_the_loop(start, pty, run_folder, allocations):

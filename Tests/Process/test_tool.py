@@ -73,7 +73,8 @@ def test_data_comes_as_json(tool):
     pins = json.loads(tool("pinout", "raspberry-pi-4b", "--wiring", BOARD, "--json").stdout)["headers"][0]["pins"]
     uses = {pin["number"]: pin["use"] for pin in pins if "use" in pin}
     assert uses == {8: "console TX", 10: "console RX", 11: "up", 13: "down", 15: "led", 16: "beat"}
-    assert json.loads(tool("check", BOARD, "--json").stdout)["pins"][0]["position"] == "J8:11"
+    button = json.loads(tool("check", BOARD, "--json").stdout)["pins"][0]
+    assert (button["position"], button["bias"], button["drive"]) == ("J8:11", "pull-up", "push-pull")
     assert json.loads(tool("check", "Makefile", "--json", status=78).stdout)["diagnostics"][0]["severity"] == "error"
 
 

@@ -54,7 +54,7 @@ import Sprocket
     }
   }
 
-  static let version: String? = "9.9"
+  static let version = "9.9"
   var settings = Settings()
   let seed = Frame()
   let inbox = Inbox<String>()

@@ -3,12 +3,12 @@ import Sprocket
 /// A light that travels along a bar of eight LEDs. `left` and `right` turn it at once, `sweep` adds a trip there and
 /// back after what is under way, and `stop` halts it. Try it with `--simulate`.
 @main struct Marquee: App {
-  struct Frame: Equatable {
+  struct Frame: Equatable, Codable {
     /// Which LED is lit.
     var light: Reel<Int> = Reel(0, every: .milliseconds(200))
   }
 
-  enum Event {
+  enum Event: Codable {
     case left(Button.Event)
     case right(Button.Event)
     case sweep(Button.Event)
@@ -27,7 +27,7 @@ import Sprocket
     case .left(.pressed): frame.light.play(path(from: frame.light.current, to: 0))
     case .right(.pressed): frame.light.play(path(from: frame.light.current, to: Self.last))
     case .sweep(.pressed) where frame.light.count < Self.longestReel:
-      for end in [Self.last, 0] { frame.light.append(path(from: frame.light.final, to: end)) }
+      for end in [Self.last, 0] { frame.light.append(contentsOf: path(from: frame.light.final, to: end)) }
     case .stop(.pressed): frame.light.cancel()
     case .tick(let tick): frame.light.advance(by: 1 + tick.missed)
     default: break

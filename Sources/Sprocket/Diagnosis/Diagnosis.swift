@@ -55,10 +55,14 @@ final class Diagnosis {
     }
   }
 
+  static func checkFlightRecorder(for program: Program, log: Log) {
+    do { _ = try Coder.pair(for: program) } catch { log.warning("the flight recorder will be off: \(error)") }
+  }
+
   /// After a crash, a service's `--safe-state` does this. Otherwise the next start does.
   static func saveFlightRecording(leftIn folder: String, log: Log) {
     do {
-      let now = Hardware.linux(consumer: ThisProcess.name).clock.unixNanoseconds / 1_000_000_000
+      let now = LinuxClock().unixNanoseconds / 1_000_000_000
       guard let path = try CrashArchive.save(from: folder, to: ServiceFolders.state, unixSeconds: now) else { return }
       log.warning("the flight recording is saved as \(path); '\(ThisProcess.name) --replay' replays it")
     } catch {

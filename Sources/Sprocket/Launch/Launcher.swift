@@ -34,10 +34,14 @@ package let sprocketVersion: String = "0.1.0"
     case .help:
       StandardStream.output.write(Options.help(for: ThisProcess.name))
     case .version:
-      StandardStream.output.write(
-        "\(ThisProcess.name) \(A.version.map { "\($0) " } ?? "")(Sprocket \(sprocketVersion))\n")
+      let words = [ThisProcess.name, A.version, "(Sprocket \(sprocketVersion))\n"]
+      StandardStream.output.write(words.filter { !$0.isEmpty }.joined(separator: " "))
     case .check:
-      let claims = try prepare(options).program.claims
+      let program = try prepare(options).program
+      if options.usesFlightRecorder {
+        Diagnosis.checkFlightRecorder(for: program, log: .standardError(threshold: options.logLevel))
+      }
+      let claims = program.claims
       let ports = claims.count { $0.kind == .port }
       let file = options.board?.printable ?? ""
       StandardStream.output.write("\(file): ok (pins: \(claims.count - ports), ports: \(ports))\n")

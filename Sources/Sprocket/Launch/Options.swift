@@ -75,7 +75,7 @@ package struct Options: Equatable, Sendable {
     if recording != nil, mode != .run, mode != .simulate {
       throw Fault(.usage, "--record and \(chosen[0].key) do not go together")
     }
-    if mode != .run, let flag = ["--flight-recorder", "--realtime"].first(where: { given[$0] != nil }) {
+    if mode != .run, mode != .check, let flag = ["--flight-recorder", "--realtime"].first(where: { given[$0] != nil }) {
       throw Fault(.usage, "\(flag) is for a run on hardware, and does not go with \(chosen[0].key)")
     }
     if let script = given["--script"] {

@@ -12,21 +12,43 @@ enum ReplayRun {
     var replay = try Replay(
       reader, through: makeProgram(app), poller: SimulatedPoller(), log: .standardError(threshold: logLevel))
 
-    let current = Locked<(step: Entry.Step, line: Int)?>(nil)
-    let (name, start) = (reader.name, reader.header.time)
-    try atCrash { signal in
-      guard let (step, line) = current.withLock({ $0 }) else { return }
-      StandardStream.error.write(
-        "\(name):\(line): in the replay, \(Entry.Ending.signal(Int(signal))), at \(step.title(since: start))\n")
-    }
+    let witness = try Witness(of: reader)
     var progress = Progress()
     defer { progress.clear() }
     let tally = try replay.run { step, reader in
-      current.withLock { $0 = (step, reader.lineNumber) }
-      progress.show(step.number, reader)
+      witness.current.withLock { $0 = step.map { ($0, reader.lineNumber) } }
+      if let step { progress.show(step.number, reader) }
     }
     progress.clear()
-    StandardStream.output.write("\(name): \(tally)\n")
+    StandardStream.output.write("\(reader.name): \(tally)\n")
+  }
+}
+
+/// Names the event at which the app crashes or hangs, when the replay itself no longer can.
+private struct Witness: Sendable {
+  let current: Locked<(step: Entry.Step, line: Int)?> = Locked(nil)
+  private let name: String
+  private let start: Instant
+
+  init(of reader: RecordingReader) throws {
+    (name, start) = (reader.name, reader.header.time)
+    try atCrash { [self] in report("\(Entry.Ending.signal(Int($0)))") }
+    try startThread { [self] in awaitHang() }
+  }
+
+  private func awaitHang() {
+    var last: Int?
+    while true {
+      Semaphore().wait(for: .seconds(1))
+      let line = current.withLock { $0?.line }
+      if line != nil, line == last { return report("the app seems to hang") }
+      last = line
+    }
+  }
+
+  private func report(_ news: String) {
+    guard let (step, line) = current.withLock({ $0 }) else { return }
+    StandardStream.error.write("\(name):\(line): in the replay, \(news), at \(step.title(since: start))\n")
   }
 }
 

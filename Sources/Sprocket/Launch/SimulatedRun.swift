@@ -34,7 +34,7 @@ enum SimulatedRun {
 
     let diagnosis = try Diagnosis(of: app, options, log: log)
     let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(realTimeOf: host), log: log)
-    simulation.board.clock.follow(Hardware.linux(consumer: ThisProcess.name).clock)
+    simulation.board.clock.follow(LinuxClock())
     let panel = RawTerminal().map { Panel(title: ThisProcess.name, simulation: simulation, log: recent, terminal: $0) }
     if panel == nil {
       log.info("there is no terminal for the panel, so the outputs are printed; --script plays inputs")

@@ -105,8 +105,8 @@ public struct Store<Frame: Sendable, Event: Sendable>: Sendable {
     attach(Listener(frame: observer))
   }
 
-  /// The current frame and each later one, until the loop stops. A reader that falls 256 behind skips to the newest
-  /// 256, so it always ends on the last frame.
+  /// The current frame and each later one, until the loop stops. A reader that falls hundreds behind misses the
+  /// oldest, so it always ends on the last frame.
   public var frames: AsyncStream<Frame> {
     stream(.bufferingNewest(256)) { stream in Listener(frame: { stream.yield($0) }) }
   }

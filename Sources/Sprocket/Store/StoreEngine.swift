@@ -64,6 +64,7 @@ final class StoreEngine: Sendable {
   }
 
   private static func run(_ program: Program, log: Log, stopRequests: Inbox<Void>) throws -> Int32 {
+    try program.check()
     if let claim = program.claims.first {
       throw Fault(.configuration, "a store has no hardware, but its wiring needs '\(claim.name)'; run it as an app")
     }

@@ -98,3 +98,12 @@ struct PinName: Hashable, Sendable {
     parts.last?.last.map { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) } ?? false
   }
 }
+
+extension BoardDescription {
+  /// The title as it stands in a sentence.
+  package var titleWithArticle: String {
+    let word = title.prefix { $0 != " " }.lowercased()
+    if ["a", "an", "the"].contains(word) { return title }
+    return (word == "nvidia" || word.first.map("aeio".contains) == true ? "an " : "a ") + title
+  }
+}

@@ -30,7 +30,7 @@ package struct Machine: Sendable {
 
   /// What the machine is, to follow "this machine is".
   package var summary: String {
-    board.map { "a \($0.title)" } ?? compatible.first.map { "an unknown board (\($0.printable))" }
+    board?.titleWithArticle ?? compatible.first.map { "an unknown board (\($0.printable))" }
       ?? "no known board (it has no device tree)"
   }
 }

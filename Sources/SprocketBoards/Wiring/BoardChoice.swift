@@ -55,7 +55,7 @@ struct BoardChoice {
     // A description with nothing to recognise it by is taken on trust.
     if let board, machine.isLive, !board.compatible.isEmpty, !machine.matches(board) {
       entry.report.error(
-        at: entry.place, "the file is for a \(board.title), but this machine is \(machine.summary)",
+        at: entry.place, "the file is for \(board.titleWithArticle), but this machine is \(machine.summary)",
         fix: "check the wiring against this board and name it here; to run without hardware, --simulate")
     }
     return board
@@ -105,7 +105,7 @@ struct BoardChoice {
       let fix =
         text.nearest(in: ["virtual"]).map { "did you mean \($0.quoted)?" }
         ?? "write a name such as \(example.map { "\"\($0)\"" }.alternatives); 'sprocket pinout \(board.name)' shows them all"
-      entry.report.error(at: entry.place, "a \(board.title) has no pin \(text.quoted)", fix: fix)
+      entry.report.error(at: entry.place, "\(board.titleWithArticle) has no pin \(text.quoted)", fix: fix)
       return nil
     }
     guard pin.kind == .gpio else {
@@ -133,8 +133,10 @@ struct BoardChoice {
     guard let text = entry.text(like: "uart0"), let board = board(for: entry) else { return nil }
     guard let uart = board.uarts.first(where: { $0.name.folded == text.folded }) else {
       return entry.reject(
-        board.uarts.isEmpty ? "give 'device' instead" : "a \(board.title) has \(board.uarts.map(\.name).alternatives)")
+        board.uarts.isEmpty
+          ? "give 'device' instead" : "\(board.titleWithArticle) has \(board.uarts.map(\.name).alternatives)")
     }
-    return uart.device ?? entry.reject("its device path on a \(board.title) is not known; give 'device' instead")
+    return uart.device
+      ?? entry.reject("its device path on \(board.titleWithArticle) is not known; give 'device' instead")
   }
 }

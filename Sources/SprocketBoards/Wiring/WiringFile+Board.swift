@@ -10,7 +10,7 @@ extension WiringFile {
       guard case .path(let path) = port.spec.device else { continue }
       if let caution = board.deviceCautions[path] {
         report.warning(
-          at: port.place, "\(path) on a \(board.title): \(caution)",
+          at: port.place, "\(path) on \(board.titleWithArticle): \(caution)",
           fix: "for the header, write uart = \"\(board.uarts.first?.name ?? "")\"")
       }
       for uart in board.uarts where uart.device == path {
@@ -33,7 +33,8 @@ extension WiringFile {
       guard let bias = table.spec.bias else { continue }
       if board.ignoresBias {
         report.warning(
-          at: table.place, "the kernel of a \(board.title) ignores 'bias'", fix: "remove it, and fit a resistor")
+          at: table.place, "the kernel of \(board.titleWithArticle) ignores 'bias'",
+          fix: "remove it, and fit a resistor")
       } else if let fixed = pin.fixedBias, fixed != bias {
         report.warning(
           at: table.place, "\(pin.title) has a fixed resistor that overpowers this 'bias'", fix: "use another pin")

@@ -17,7 +17,9 @@ extension Command {
     let plan = try file.checked().plan
     if case let warnings = file.report.text, !warnings.isEmpty { StandardStream.error.write(warnings + "\n") }
     let board =
-      file.board.map { file.isBoardAStandIn ? ", taking \"auto\" for a \($0.title)" : " on a \($0.title)" } ?? ""
+      file.board.map {
+        file.isBoardAStandIn ? ", taking \"auto\" for \($0.titleWithArticle)" : " on \($0.titleWithArticle)"
+      } ?? ""
     say("\(path.printable): \("ok".coloured(.green))\(board)")
 
     let rows: [(String, [String?])] =
@@ -86,14 +88,14 @@ private struct CheckResult: Encodable {
     pins = plan.pins.map { pin in
       Pin(
         name: pin.name, position: pin.line.flatMap { file.board?.pin(at: $0)?.position }, chip: pin.line?.chip,
-        line: pin.line?.offset, isActiveLow: pin.isActiveLow, bias: pin.bias.map { "\($0)" }, drive: "\(pin.drive)",
+        line: pin.line?.offset, isActiveLow: pin.isActiveLow, bias: pin.bias?.rawValue, drive: pin.drive.rawValue,
         safe: "\(pin.safe)", debounce: pin.debounce.written, interlock: pin.interlock, deadTime: pin.deadTime.written,
         maxOn: pin.maxOn?.written)
     }
     ports = plan.ports.map {
       Port(
         name: $0.name, device: "\($0.device)", baud: $0.baud, dataBits: $0.dataBits, parity: "\($0.parity)",
-        stopBits: $0.stopBits, flow: "\($0.flowControl)")
+        stopBits: $0.stopBits, flow: $0.flowControl.rawValue)
     }
   }
 }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Sprocket
 import SprocketBoards
 import SprocketJSON
@@ -32,7 +31,7 @@ extension Command {
     let program = try target.build(product)
     if let wiring {
       do {
-        try target.program([program, "--check", "--board", wiring.source.path]).run()
+        try target.program([program, "--check", "--board", wiring.source.path] + (service?.0.appFlags ?? [])).run()
       } catch {
         throw Fault(
           .configuration, "\(wiring.source.path.printable): it does not fit \(product), so nothing was packaged")
@@ -83,8 +82,8 @@ extension Command {
   }
 
   private static var timeAsVersion: String {
-    let digits = Date().ISO8601Format().filter(\.isNumber)
-    return "0.\(digits.prefix(8)).\(digits.suffix(6))"
+    let digits = LocalTime(unixSeconds: LinuxClock().unixNanoseconds / 1_000_000_000).description.filter(\.isNumber)
+    return "0.\(digits.prefix(8)).\(digits.dropFirst(8).prefix(6))"
   }
 
   /// Debian's own variables, or else this user.

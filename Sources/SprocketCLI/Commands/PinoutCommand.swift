@@ -20,7 +20,8 @@ extension Command {
       try WiringFile(SourceFile(reading: $0, faultKind: .configuration), on: machine).checked()
     }
     if let named, let other = file?.board, other.name != named.name {
-      throw Fault(.usage, "that wiring file is for a \(other.title), not a \(named.title); leave BOARD out")
+      throw Fault(
+        .usage, "that wiring file is for \(other.titleWithArticle), not \(named.titleWithArticle); leave BOARD out")
     }
     guard let board = named ?? file?.board ?? machine.board else {
       throw Fault(.usage, "this machine is \(machine.summary), so name one: \(Boards.names.alternatives)")

@@ -87,7 +87,7 @@ private struct PinTrial {
       if arguments.wantsJSON {
         let reading = Reading(
           name: pin.name, isOn: input.isOn, cause: "\(input.cause)", seconds: Double(elapsed.nanoseconds) / 1e9)
-        try? say(json: reading, onOneLine: true)
+        try? say(json: reading)
       } else {
         say(once ? level : "\(elapsed) \(pin.name) \(input.cause == .loss ? "lost edges" : level)")
       }

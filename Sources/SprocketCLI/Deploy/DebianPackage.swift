@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Sprocket
 import SprocketBoards
 import SprocketLinux
@@ -10,14 +9,14 @@ struct DebianPackage {
   let maintainer: String
   let target: BuildTarget
 
-  private var workFolder: String { "\(FileManager.default.currentDirectoryPath)/.build/package/\(name)" }
+  private var workFolder: String { "\(Paths.resolve(".") ?? ".")/.build/package/\(name)" }
   private var root: String { workFolder + "/root" }
 
   /// Returns the package's path.
   func make(program: String, service: (files: ServiceFiles, wiring: [String: [UInt8]])?, in folder: String) throws
     -> String
   {
-    try? FileManager.default.removeItem(atPath: workFolder)
+    try Subprocess(["rm", "-rf", "--", workFolder]).run()
     let installed = "\(root)/usr/bin/\(name)"
     try writeFile("", to: installed, mode: 0o755)
     try target.strip(program, to: installed)

@@ -4,6 +4,7 @@ import SprocketBoards
 /// The unit, the udev rules and the groups that run an app with one wiring file.
 struct ServiceFiles {
   static let flags: [Flag] = [
+    Flag("--allow-control", help: "let 'sprocket monitor' send it events and change its frame"),
     Flag("--network", help: "let the service use the network"),
     Flag("--no-recorder", help: "do not run the flight recorder"),
     Flag("--realtime", help: "run its loop at real-time priority, with memory locked"),
@@ -13,14 +14,17 @@ struct ServiceFiles {
   private let needs: DeviceNeeds
   private let usesNetwork: Bool
   private let isRealTime: Bool
-  private let records: Bool
+  /// What the app is started with, besides its wiring file.
+  let appFlags: [String]
 
   init(name: String, wiring: SourceFile, _ arguments: Arguments) throws {
     self.name = try Self.checked(name: name)
     needs = try DeviceNeeds(wiring)
     usesNetwork = arguments["--network"] != nil
     isRealTime = arguments["--realtime"] != nil
-    records = arguments["--no-recorder"] == nil
+    appFlags =
+      (arguments["--no-recorder"] == nil ? ["--flight-recorder"] : [])
+      + ["--realtime", "--allow-control"].filter { arguments[$0] != nil }
   }
 
   /// The name becomes that of a package, a unit, a user and a folder, so it must suit them all.
@@ -53,7 +57,7 @@ struct ServiceFiles {
       "NAME": [name],
       "MODULES": needs.moduleUnits, "GROUPS": needs.groups, "DEVICES": needs.classes.map { "\($0) rw" },
       "FAMILIES": [usesNetwork ? " AF_INET AF_INET6" : ""], "DENIED": usesNetwork ? [] : ["any"],
-      "FLAGS": [(records ? " --flight-recorder" : "") + (isRealTime ? " --realtime" : "")],
+      "FLAGS": [appFlags.map { " " + $0 }.joined()],
       "RESTRICT_REALTIME": [isRealTime ? "no" : "yes"],
       "PRIORITY": isRealTime ? ["40"] : [], "MEMLOCK": isRealTime ? ["infinity"] : [],
       "SYSTEM_CALLS": [isRealTime ? " sched_setscheduler" : ""],

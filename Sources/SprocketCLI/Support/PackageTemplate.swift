@@ -75,13 +75,13 @@ struct PackageTemplate {
 
     /// A lamp that a button turns on for a while.
     @main struct \(type): App {
-      /// The whole state.
-      struct Frame: Equatable {
+      /// The whole state. Codable, here and on Event, lets the app be recorded.
+      struct Frame: Equatable, Codable {
         var lampOffAt: Instant?
       }
 
       /// Everything that can happen.
-      enum Event {
+      enum Event: Codable {
         case button(Button.Event)
         case timeout(Deadline.Event)
       }

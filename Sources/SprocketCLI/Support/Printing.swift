@@ -1,5 +1,5 @@
-import FoundationEssentials
 import Sprocket
+import SprocketJSON
 import SprocketLinux
 
 /// Prints a line on standard output.
@@ -7,27 +7,14 @@ func say(_ line: String = "") {
   StandardStream.output.write(line + "\n")
 }
 
-func say(json value: some Encodable, onOneLine: Bool = false) throws {
-  let encoder = JSONEncoder()
-  encoder.outputFormatting =
-    onOneLine ? [.sortedKeys, .withoutEscapingSlashes] : [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-  say(String(decoding: try encoder.encode(value), as: UTF8.self))
-}
-
-enum Colour: String {
-  case bold = "1"
-  case dim = "2"
-  case red = "31"
-  case green = "32"
-  case yellow = "33"
-  case cyan = "36"
-  case marked = "1;35"
+func say(json value: some Encodable) throws {
+  say(try JSON(encoding: value).description)
 }
 
 extension String {
   /// The text in a colour, if standard output is a terminal that wants one.
   func coloured(_ colour: Colour) -> String {
-    StandardStream.output.showsColour && !isEmpty ? "\u{1B}[\(colour.rawValue)m\(self)\u{1B}[0m" : self
+    StandardStream.output.showsColour ? colour.paint(self) : self
   }
 }
 

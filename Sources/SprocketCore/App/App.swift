@@ -30,13 +30,13 @@ public protocol App<Frame, Event>: Component {
   /// The frame that the app starts from. It is rendered before any event is reduced.
   var seed: Frame { get }
 
-  /// What `--version` prints after the program's name.
-  static var version: String? { get }
+  /// What `--version` prints after the program's name, and what recordings note.
+  static var version: String { get }
 }
 
 extension App {
   /// An app has no version unless it gives one.
-  public static var version: String? { nil }
+  public static var version: String { "" }
 }
 
 /// The settings of an app that has none.

@@ -32,7 +32,7 @@ public struct Context {
 
   @usableFromInline func ring(of type: Any.Type) -> FrameRing {
     guard let ring = outlet.histories.first(where: { $0.scope == outlet.scope && $0.type.type == type }) else {
-      preconditionFailure("there is no history of \(type); add History(depth:) to the wiring")
+      fatalError("there is no history of \(type); add History(depth:) to the wiring")
     }
     ring.wasRead = true
     return ring

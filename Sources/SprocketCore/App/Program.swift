@@ -71,6 +71,11 @@
   /// Every pin and port that the wires will ask for.
   package var claims: [Claim] { wires.flatMap(\.claims) }
 
+  /// Throws for a mistake in the wiring that the compiler cannot catch.
+  package func check() throws {
+    for wire in wires { try wire.check() }
+  }
+
   /// The frame as it is now.
   package var currentFrame: any Sendable { frame.type.load(frame.address) }
 }

@@ -11,6 +11,11 @@ public final class Channel<Message: Sendable>: Sendable {
   public struct Loss: Hashable, Sendable, Codable {
     /// How many.
     public let count: Int
+
+    /// Makes a loss, for a test to send.
+    public init(count: Int) {
+      self.count = count
+    }
   }
 
   private struct Subscriber {

@@ -17,7 +17,8 @@ public protocol Driver<Model, Event> {
   /// Opens what the driver needs. It runs once, before the seed frame is rendered.
   mutating func start(_ context: DriverContext) throws
 
-  /// Shows a model: first the seed's, and then each one that differs from the last.
+  /// Shows a model: first the seed's, and then each that differs from the last or holds commands. A wire of activities
+  /// shows each of those instead.
   mutating func render(_ model: Model, _ context: DriverContext) throws
 
   /// A pin opened with `openInputs` has an edge. The next one comes only when ``nextEvent(_:)`` has returned nil.
@@ -58,38 +59,4 @@ extension Driver where Model == Never {
 
 extension Driver where Event == Never {
   @inlinable public mutating func nextEvent(_ context: DriverContext) throws -> Never? { nil }
-}
-
-/// A model that carries commands, such as bytes to send, beside its levels.
-///
-/// It is rendered whenever it holds commands, even the same ones again. The runtime then clears them, so a frame
-/// that is kept, restored or reset never repeats one.
-public protocol CommandModel: Equatable {
-  /// The type of ``summary``.
-  associatedtype Summary: Equatable = Self
-
-  /// What the runtime keeps of the model that it last rendered, to tell whether the levels have changed.
-  ///
-  /// By default it is a copy without the commands. A large model can give something smaller, and is then never copied.
-  var summary: Summary { get }
-
-  /// Whether the last event left anything to do.
-  var hasCommands: Bool { get }
-
-  /// Forgets the commands and keeps the levels.
-  mutating func clearCommands()
-}
-
-extension CommandModel where Summary == Self {
-  @inlinable public var summary: Self {
-    var levels = self
-    levels.clearCommands()
-    return levels
-  }
-}
-
-/// A driver that remembers its model from an earlier run, and puts it back in the seed frame.
-public protocol RestoringDriver<Model, Event>: Driver {
-  /// Changes the seed's model. It runs once, after every driver has started and before any is rendered.
-  mutating func restore(_ model: inout Model, _ context: DriverContext) throws
 }

@@ -28,28 +28,26 @@ public struct DriverContext {
 
   /// Puts the event that `nextEvent` is about to return in a lane, so that it can be withdrawn without the others.
   public func putNextEvent(inLane lane: Int) {
-    while wire.lanes.count <= lane { wire.lanes.append(wire.ring.makeLane(wire: wire.index)) }
+    if !wire.lanes.indices.contains(lane) { wire.makeLanes(upTo: lane) }
     wire.nextLane = wire.lanes[lane]
   }
 
   /// Takes back the queued events of one lane.
   public func withdrawEvents(inLane lane: Int) {
-    if lane < wire.lanes.count { wire.lanes[lane].pointee.generation &+= 1 }
+    if wire.lanes.indices.contains(lane) { wire.lanes[lane].pointee.generation &+= 1 }
   }
 
   // MARK: Waking
 
   /// Wakes the driver at `time`, or at once if that has passed. It replaces the deadline with the same `id`.
   public func setDeadline(_ time: Instant, id: Int = 0) {
-    while wire.deadlines.count <= id {
-      wire.deadlines.append(wire.loop.deadlines.makeSlot(wire: wire.index, id: wire.deadlines.count))
-    }
+    if !wire.deadlines.indices.contains(id) { wire.makeDeadlines(upTo: id) }
     wire.loop.deadlines.set(wire.deadlines[id], to: time, now: now)
   }
 
   /// Cancels a deadline, if it is set.
   public func cancelDeadline(id: Int = 0) {
-    if id < wire.deadlines.count { wire.loop.deadlines.cancel(wire.deadlines[id]) }
+    if wire.deadlines.indices.contains(id) { wire.loop.deadlines.cancel(wire.deadlines[id]) }
   }
 
   /// Wakes the driver for as long as `descriptor` is ready. A second call replaces the interest.
@@ -76,9 +74,13 @@ public struct DriverContext {
   public var waker: Waker { wire.loop.waker(for: wire) }
 
   /// Stops the app cleanly once the events already queued have been reduced.
-  public func requestStop(status: Int32 = 0) {
-    wire.loop.requestStop(status: status)
+  public func requestStop(status: UInt8 = 0) {
+    wire.loop.requestStop(status: Int32(status))
   }
+
+  /// One of the driver's own names, after the prefix of any scope that it is in. Names of pins and ports need no such
+  /// treatment, but that of a file does, or two copies of a component would share it.
+  public func qualified(_ name: String) -> String { wire.prefix + name }
 }
 
 // MARK: - For what the other modules build on the loop
@@ -122,9 +124,6 @@ extension DriverContext {
     wire.loop.needsCommit = true
     wire.loop.hasChores = true
   }
-
-  /// One of a driver's names, with the prefix of any enclosing scope.
-  package func qualified(_ name: String) -> String { wire.prefix + name }
 
   /// The claim that a driver made for one of its names.
   package func declared(_ claim: Claim) throws -> Claim {

@@ -19,9 +19,9 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
 
   private let state: Locked<State>
 
-  /// Makes an inbox that holds up to `capacity` events.
+  /// Makes an inbox that holds up to `capacity` events: at least one, and at most 1,048,576.
   public init(capacity: Int = 256) {
-    state = Locked(State(queue: RingBuffer(capacity: capacity)))
+    state = Locked(State(queue: RingBuffer(capacity: min(max(capacity, 1), 1 << 20))))
   }
 
   /// Queues an event without blocking, and says whether it did.
@@ -35,6 +35,7 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
   }
 
   /// Queues an event, waiting for room if need be. It gives ``SendResult/sent`` or ``SendResult/stopped``.
+  /// Cancelling the task does not end the wait.
   @discardableResult public func sendWhenReady(_ event: Event) async -> SendResult {
     await withUnsafeContinuation { sender in
       let (result, waker): (SendResult?, Waker?) = state.withLock { state in
@@ -80,18 +81,4 @@ public final class Inbox<Event: Sendable>: Driver, Sendable {
     }
     for (_, sender) in waiting { sender.resume(returning: .stopped) }
   }
-}
-
-/// What became of an event that another thread sent.
-public struct SendResult: Hashable, Sendable, CustomStringConvertible {
-  private let name: ShortName
-
-  /// It is queued.
-  public static var sent: SendResult { SendResult(name: "sent") }
-  /// It is not queued, because the loop is behind. Try again later.
-  public static var full: SendResult { SendResult(name: "full") }
-  /// It is not queued, because the loop has stopped.
-  public static var stopped: SendResult { SendResult(name: "stopped") }
-
-  public var description: String { name.description }
 }

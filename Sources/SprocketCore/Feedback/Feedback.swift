@@ -97,6 +97,11 @@ public struct TooManyEffects: Error, Hashable, CustomStringConvertible {
   /// The strategy's limit.
   public let limit: Int
 
+  /// Makes the error, for a test to send.
+  public init(limit: Int) {
+    self.limit = limit
+  }
+
   public var description: String { "it was not started, because the limit of \(limit) running at once was reached" }
 }
 

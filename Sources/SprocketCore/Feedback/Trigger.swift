@@ -40,10 +40,10 @@ public struct Trigger<Frame, Event, Input> {
   }
 
   /// Fires for each event from which `select` picks something. It gets the frame as that event left it.
-  public static func event(_ select: @escaping (Event, Frame) -> Input?) -> Trigger {
+  public static func event(_ select: @escaping (Frame, Event) -> Input?) -> Trigger {
     Trigger {
       { frame, event, _, order in
-        if let input = event.flatMap({ select($0, frame) }) { order(.start(input)) }
+        if let input = event.flatMap({ select(frame, $0) }) { order(.start(input)) }
       }
     }
   }

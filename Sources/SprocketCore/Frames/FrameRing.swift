@@ -40,7 +40,7 @@
   @usableFromInline static func keeper(
     of type: ErasedType, depth: Int, changed: @escaping (_ kept: UnsafeRawPointer, _ new: UnsafeRawPointer) -> Bool
   ) -> WireBlueprint {
-    let keeper = Keeper(type: type, capacity: max(depth, 0) + 1)
+    let keeper = Keeper(type: type, capacity: min(max(depth, 0), 1 << 20) + 1)
     var operations = WireOperations(DriverBox<Keeper, Never>.self, event: nil as ((Never) -> Never)?)
     operations.follow { frame, _, context in
       guard let ring = DriverBox<Keeper, Never>.with(context, \.driver.ring) else { return }

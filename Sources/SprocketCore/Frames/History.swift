@@ -6,7 +6,7 @@ public struct History<Frame: Sendable, Event>: Wiring {
 
   public var wires: WireGroup<Frame, Event> { return wire.wires }
 
-  /// Keeps the last `depth` frames before the current one.
+  /// Keeps the last `depth` frames before the current one, and at most 1,048,576.
   /// - Parameter changed: Whether a frame differs enough from the last that was kept to be kept too. By default the
   ///   frame after every event is.
   @inlinable public init(depth: Int, changed: @escaping (_ kept: Frame, _ new: Frame) -> Bool = { _, _ in true }) {
@@ -29,7 +29,7 @@ public struct PastFrames<Frame>: RandomAccessCollection {
   @inlinable public var endIndex: Int { Swift.max(ring.count - 1, 0) }
 
   @inlinable public subscript(index: Int) -> Frame {
-    precondition(indices.contains(index), "the history does not go back that far")
+    guard indices.contains(index) else { fatalError("the history does not go back that far") }
     return ring.address(atAge: index + 1).assumingMemoryBound(to: Frame.self).pointee
   }
 }

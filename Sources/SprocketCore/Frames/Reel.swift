@@ -41,11 +41,11 @@ public struct Reel<Value>: RandomAccessCollection {
   /// Intercepts the reel: these values follow the current one, instead of what would have.
   @inlinable public mutating func play(_ next: some Sequence<Value>) {
     cancel()
-    append(next)
+    append(contentsOf: next)
   }
 
   /// Adds values after the final one.
-  @inlinable public mutating func append(_ next: some Sequence<Value>) {
+  @inlinable public mutating func append(contentsOf next: some Sequence<Value>) {
     values.removeFirst(position)
     position = 0
     values.append(contentsOf: next)
@@ -77,7 +77,7 @@ extension Reel: Codable where Value: Codable {
     let container = try decoder.container(keyedBy: CodingKeys.self)
     try self.init(
       container.decode(Value.self, forKey: .current), every: container.decode(Duration.self, forKey: .interval))
-    append(try container.decode([Value].self, forKey: .next))
+    append(contentsOf: try container.decode([Value].self, forKey: .next))
   }
 
   public func encode(to encoder: any Encoder) throws {

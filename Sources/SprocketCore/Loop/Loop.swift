@@ -80,8 +80,6 @@ package final class Loop {
   package func start() throws {
     try stoppingOnFailure {
       let declared = addDeclaredWires()
-      renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
-      followers = declared.filter(\.operations.isFollower)
       try devices?.start(addHelper(IdleDriver()).context)
       for wire in declared { try start(wire) }
       for wire in declared { try wire.restore() }
@@ -155,7 +153,10 @@ package final class Loop {
   // MARK: Adding wires
 
   func addDeclaredWires() -> [RunningWire] {
-    program.wires.map(add)
+    let declared = program.wires.map(add)
+    renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
+    followers = declared.filter(\.operations.isFollower)
+    return declared
   }
 
   /// Starts a driver that is no wire of the app's.

@@ -1,13 +1,20 @@
-/// A program's reducer with none of its drivers, which is what a recording is folded through.
+/// A program with a stub for each driver and effect, which is what a recording is folded through. Models and triggers
+/// are still worked out, so that a trap in one comes again.
 package final class Rehearsal {
   private let loop: Loop
   private let histories: [RunningWire]
 
   package init(_ program: Program, poller: any Poller, log: Log) throws {
+    var program = program
+    for index in program.wires.indices where program.wires[index].historyDepth == 0 {
+      program.wires[index].stub = Stub(keepsInputs: false)
+    }
     loop = Loop(program, poller: poller, devices: nil, isSimulated: true, log: log)
     let wires = loop.addDeclaredWires()
     // These are the only wires that a reducer can see.
     histories = zip(program.wires, wires).filter { $0.0.historyDepth > 0 }.map(\.1)
+    // `remember` feeds them instead, since the recording may yet overrule the frame.
+    loop.followers.removeAll { [histories] follower in histories.contains { $0 === follower } }
     for wire in histories { try wire.stimulate(.start) }
   }
 
@@ -20,12 +27,10 @@ package final class Rehearsal {
   }
 
   /// - Returns: Whether the reducer read a history that is not full.
-  package func reduce(_ event: any Sendable, now: Instant, occurred: Instant) -> Bool {
-    let frame = loop.program.frame.address
+  package func reduce(_ event: any Sendable, now: Instant, occurred: Instant) throws -> Bool {
     for history in loop.outlet.histories { history.wasRead = false }
-    loop.program.eventType.withAddress(of: event) { loop.program.reduce(frame, $0, now, occurred, loop.outlet) }
-    for wire in loop.wires { wire.clearCommands() }
-    loop.outlet.forgetActivities()
+    loop.now = now
+    try loop.program.eventType.withAddress(of: event) { try loop.process($0, from: nil, occurred: occurred) }
     return loop.outlet.histories.contains { $0.wasRead && $0.count < $0.capacity }
   }
 

@@ -24,11 +24,6 @@ package struct RingBuffer<Element>: ~Copyable {
   package var isFull: Bool { count == capacity }
   package var first: Element? { isEmpty ? nil : storage[head] }
 
-  /// Where the oldest element is stored, for a caller that keeps parallel storage.
-  var headIndex: Int { head }
-  /// Where the next element will be stored.
-  var tailIndex: Int { (head &+ count) & mask }
-
   /// Adds an element, or returns false when the ring is full.
   package mutating func push(_ element: Element) -> Bool {
     guard !isFull else { return false }
@@ -39,7 +34,7 @@ package struct RingBuffer<Element>: ~Copyable {
   /// Adds an element, for a caller that has checked for room.
   package mutating func pushAssumingRoom(_ element: Element) {
     precondition(!isFull, "the ring is full")
-    (storage + tailIndex).initialize(to: element)
+    (storage + ((head &+ count) & mask)).initialize(to: element)
     count &+= 1
   }
 

@@ -7,7 +7,11 @@
   private var pending: [Any] = []
   private var context: DriverContext?
 
-  package init() {}
+  private let keepsInputs: Bool
+
+  package init(keepsInputs: Bool = true) {
+    self.keepsInputs = keepsInputs
+  }
 
   package func emit(_ event: Any) {
     pending.append(event)
@@ -20,7 +24,7 @@
   }
 
   @usableFromInline func note(_ input: Any) {
-    inputs.append(input)
+    if keepsInputs { inputs.append(input) }
   }
 
   @usableFromInline func nextEvent<Event>() -> Event? {

@@ -37,7 +37,6 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, model: @escaping (Frame) -> D.Model,
     changed: @escaping (_ rendered: D.Model, _ new: D.Model) -> Bool, event: ((D.Event) -> Event)? = nil
   ) {
-    precondition(!(D.Model.self is any CommandModel.Type), "give a model that holds commands as a writable key path")
     var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
     operations.show(DriverBox<D, D.Model>.renderer(of: model, changed: changed))
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations))
@@ -66,6 +65,7 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
   ) where D.Model: Equatable {
     var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
+    operations.changesModel = true
     operations.restore = { model, context in
       try DriverBox<D, D.Model>.with(context) { box in
         if box.stub == nil { try box.driver.restore(&model.assumingMemoryBound(to: D.Model.self).pointee, context) }
@@ -104,23 +104,6 @@ public struct Wire<Frame, Event>: Wiring {
     }
     blueprint = WireBlueprint(driver, keeping: Never.self, operations)
   }
-
-  @available(
-    *, unavailable, message: "this model holds commands: give a key path to a 'var' of the frame, such as \\.log"
-  )
-  public init<D: Driver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
-  where D.Model: CommandModel {
-    fatalError()
-  }
-
-  @available(
-    *, unavailable,
-    message: "this driver restores its model: give a key path to a 'var' of the frame, such as \\.totals"
-  )
-  public init<D: RestoringDriver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
-  where D.Model: Equatable {
-    fatalError()
-  }
 }
 
 extension Wire {
@@ -149,6 +132,7 @@ extension Wire {
         try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
       }
     }
+    operations.changesModel = true
     operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
     operations = lenses.reduce(operations) { $0.focused(through: $1) }
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations))

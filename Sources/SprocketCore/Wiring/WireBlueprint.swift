@@ -17,6 +17,9 @@
   /// The innermost scope that holds the wire, and then those within that. Empty for a wire of the app's own.
   var scopes: [ScopeID] = []
   var makeOperations: (Stub?) -> WireOperations
+  /// The type of the model, for a wire that reads it from the frame.
+  @usableFromInline var modelType: Any.Type = Never.self
+  @usableFromInline var changesModel: Bool = false
 
   @usableFromInline init(_ driver: some Driver, makeOperations: @escaping (Stub?) -> WireOperations) {
     claims = driver.claims
@@ -31,6 +34,18 @@
       if stub != nil { running.renderAgain = running.render }
       return running
     }
+    if operations.hasModel { modelType = D.Model.self }
+    changesModel = operations.changesModel
+  }
+
+  /// Refuses a wire that would never clear its commands, or never restore its model. The compiler cannot: it passes
+  /// over an unavailable initialiser for one that is available.
+  func check() throws {
+    guard !changesModel, modelType is any CommandModel.Type || driverType is any RestoringDriver.Type else { return }
+    throw Fault(
+      .other,
+      "the wire of \(name)\(claims.first.map { " '\($0.name)'" } ?? "") has to change its model; "
+        + "give 'model:' as a key path to a 'var' of the frame, such as \\.part, with no closure and no 'changed:'")
   }
 
   package static func name(of type: Any.Type) -> String { "\(type)" }

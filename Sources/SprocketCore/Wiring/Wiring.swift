@@ -47,39 +47,41 @@ public struct WireGroup<Frame, Event>: Wiring {
 ///
 /// The list is built once, at the start, so its conditions can read the app's settings but not the frame.
 @resultBuilder public enum WiringBuilder<Frame, Event> {
-  /// What every step builds. Users do not name it.
-  public typealias _Group = WireGroup<Frame, Event>
-
   /// Adds a wire. This overload lets its types be inferred.
-  public static func buildExpression(_ wire: Wire<Frame, Event>) -> _Group { wire.wires }
+  public static func buildExpression(_ wire: Wire<Frame, Event>) -> WireGroup<Frame, Event> { wire.wires }
 
   /// Adds a group. This overload lets its types be inferred.
-  public static func buildExpression(_ group: _Group) -> _Group { group }
+  public static func buildExpression(_ group: WireGroup<Frame, Event>) -> WireGroup<Frame, Event> { group }
 
   /// Adds a feedback. This overload lets its types be inferred.
-  public static func buildExpression(_ feedback: Feedback<Frame, Event>) -> _Group { feedback.wires }
+  public static func buildExpression(_ feedback: Feedback<Frame, Event>) -> WireGroup<Frame, Event> { feedback.wires }
 
   /// Adds a scope. This overload lets its types be inferred.
-  public static func buildExpression(_ scope: Scope<Frame, Event>) -> _Group { scope.wires }
+  public static func buildExpression(_ scope: Scope<Frame, Event>) -> WireGroup<Frame, Event> { scope.wires }
 
   /// Adds a history. This overload lets its types be inferred.
-  public static func buildExpression(_ history: History<Frame, Event>) -> _Group where Frame: Sendable { history.wires }
+  public static func buildExpression(_ history: History<Frame, Event>) -> WireGroup<Frame, Event>
+  where Frame: Sendable { history.wires }
 
   /// Adds any wiring.
-  public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> _Group { wiring.wires }
+  public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> WireGroup<Frame, Event> { wiring.wires }
 
   /// Joins the statements of a block.
-  public static func buildBlock(_ groups: _Group...) -> _Group { buildArray(groups) }
+  public static func buildBlock(_ groups: WireGroup<Frame, Event>...) -> WireGroup<Frame, Event> { buildArray(groups) }
 
   /// Joins the passes of a `for` loop.
-  public static func buildArray(_ groups: [_Group]) -> _Group { _Group(joining: groups) }
+  public static func buildArray(_ groups: [WireGroup<Frame, Event>]) -> WireGroup<Frame, Event> {
+    WireGroup(joining: groups)
+  }
 
   /// Supports `if` without `else`.
-  public static func buildOptional(_ group: _Group?) -> _Group { group ?? buildBlock() }
+  public static func buildOptional(_ group: WireGroup<Frame, Event>?) -> WireGroup<Frame, Event> {
+    group ?? buildBlock()
+  }
 
   /// Supports `if` with `else`, and `switch`.
-  public static func buildEither(first group: _Group) -> _Group { group }
+  public static func buildEither(first group: WireGroup<Frame, Event>) -> WireGroup<Frame, Event> { group }
 
   /// Supports `if` with `else`, and `switch`.
-  public static func buildEither(second group: _Group) -> _Group { group }
+  public static func buildEither(second group: WireGroup<Frame, Event>) -> WireGroup<Frame, Event> { group }
 }

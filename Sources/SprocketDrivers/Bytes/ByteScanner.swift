@@ -107,13 +107,3 @@ public struct ByteScanner: Sendable {
     return UInt64(value)
   }
 }
-
-/// Lets a `switch` compare a received message with text: `case "inc":`.
-@inlinable public func ~= (text: StaticString, bytes: [UInt8]) -> Bool {
-  text.withUTF8Buffer { $0.count == bytes.count && $0.elementsEqual(bytes) }
-}
-
-/// Lets a `switch` compare a field with text.
-@inlinable public func ~= (text: StaticString, bytes: ArraySlice<UInt8>) -> Bool {
-  text.withUTF8Buffer { $0.count == bytes.count && $0.elementsEqual(bytes) }
-}

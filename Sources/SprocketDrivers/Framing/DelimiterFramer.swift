@@ -8,7 +8,7 @@ public struct DelimiterFramer: Framer {
   private var window: UInt64 = 0
 
   fileprivate init(delimiter: ByteString, maximumLength: Int) {
-    precondition((1...8).contains(delimiter.count), "a delimiter has 1 to 8 bytes")
+    guard (1...8).contains(delimiter.count) else { fatalError("a delimiter has 1 to 8 bytes") }
     self.delimiter = delimiter
     self.maximumLength = maximumLength
     pattern = delimiter.reduce(0) { $0 << 8 | UInt64($1) }

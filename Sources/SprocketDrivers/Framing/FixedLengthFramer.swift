@@ -15,7 +15,7 @@ public struct FixedLengthFramer: Framer {
 extension Framer where Self == FixedLengthFramer {
   /// Messages of exactly `length` bytes.
   public static func fixedLength(_ length: Int) -> FixedLengthFramer {
-    precondition(length > 0, "a message of fixed length has at least one byte")
+    guard length > 0 else { fatalError("a message of fixed length has at least one byte") }
     return FixedLengthFramer(maximumLength: length)
   }
 }

@@ -6,6 +6,7 @@ public protocol Framer: Sendable {
   var maximumLength: Int { get }
 
   /// If set, a silence this long also ends a message. Zero ends one whenever the bytes at hand run out.
+  /// Declare it as `Duration?`: Swift takes a plain `Duration` for some other property.
   var idleGap: Duration? { get }
 
   /// Takes the next byte, adding to `message` what belongs in it.
@@ -49,41 +50,4 @@ public struct FramerStep: Hashable, Sendable {
   public static var complete: FramerStep { FramerStep(kind: .complete) }
   /// What came since the last message is not one. It is dropped and reported.
   public static var malformed: FramerStep { FramerStep(kind: .malformed) }
-}
-
-/// The message being received. Bytes past the framer's maximum are counted and not stored.
-public struct MessageBuffer: ~Copyable {
-  private let storage: UnsafeMutableBufferPointer<UInt8>
-
-  /// How many bytes have been added, stored or not.
-  public private(set) var count: Int = 0
-
-  init(capacity: Int) {
-    storage = .allocate(capacity: capacity)
-  }
-
-  deinit {
-    storage.deallocate()
-  }
-
-  /// The byte at `index`, or nil if there is none or it was not stored.
-  public subscript(index: Int) -> UInt8? {
-    index >= 0 && index < min(count, storage.count) ? storage[index] : nil
-  }
-
-  /// Adds a byte.
-  public mutating func append(_ byte: UInt8) {
-    if count < storage.count { storage[count] = byte }
-    count &+= 1
-  }
-
-  /// Takes back up to `number` bytes, such as a terminator or a checksum.
-  public mutating func removeLast(_ number: Int) {
-    count -= min(max(number, 0), count)
-  }
-
-  /// Nil if the message is too long.
-  var bytes: UnsafeBufferPointer<UInt8>? {
-    count <= storage.count ? UnsafeBufferPointer(rebasing: storage[..<count]) : nil
-  }
 }

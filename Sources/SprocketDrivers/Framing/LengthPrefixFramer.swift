@@ -7,7 +7,7 @@ public struct LengthPrefixFramer: Framer {
   private var length: Int = 0
 
   fileprivate init(size: Int, isBigEndian: Bool, maximumLength: Int) {
-    precondition((1...4).contains(size), "a length prefix has 1 to 4 bytes")
+    guard (1...4).contains(size) else { fatalError("a length prefix has 1 to 4 bytes") }
     self.size = size
     self.isBigEndian = isBigEndian
     self.maximumLength = maximumLength

@@ -1,13 +1,13 @@
 import SprocketCore
 
 /// A push button. One that is already down at the start is not a press.
-public struct Button: Driver, Sendable {
-  /// What the button did. As a pattern, a member matches whatever its ``lostCount``.
+public struct Button: Driver {
+  /// What the button did.
   public struct Event: Hashable, Sendable, Codable, CustomStringConvertible {
     private let name: ShortName
 
     /// With ``edgesLost``, how many, where that is known.
-    public fileprivate(set) var lostCount: Int?
+    public var lostCount: Int?
 
     /// It went down.
     public static var pressed: Event { Event(name: "pressed") }
@@ -22,8 +22,10 @@ public struct Button: Driver, Sendable {
     /// The kernel dropped edges, so presses may have been missed.
     public static var edgesLost: Event { Event(name: "edgesLost") }
 
-    /// Matches by the kind of event.
-    public static func ~= (pattern: Event, event: Event) -> Bool { pattern.name == event.name }
+    /// Compares by kind alone, so that `== .edgesLost` holds whatever the count.
+    public static func == (left: Event, right: Event) -> Bool { left.name == right.name }
+
+    public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
     public var description: String { name.description }
   }

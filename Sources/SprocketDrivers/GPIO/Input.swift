@@ -3,7 +3,7 @@ import SprocketCore
 /// A switch or sensor whose level matters, such as a float or a door contact.
 ///
 /// Every event carries the level, the first one included, so `frame.isWet = event.isOn` is always right.
-public struct Input: Driver, Sendable {
+public struct Input: Driver {
   /// The level of the pin, and why it is being reported.
   public struct Event: Hashable, Sendable, Codable {
     /// The logical level.
@@ -13,7 +13,7 @@ public struct Input: Driver, Sendable {
     /// How many edges were lost, where that is known.
     public let lostCount: Int?
 
-    /// Makes an event, as a test of a reducer may want to.
+    /// Makes an event, for a test to send.
     public init(isOn: Bool, cause: Edge.Cause = .change, lostCount: Int? = nil) {
       self.isOn = isOn
       self.cause = cause

@@ -3,7 +3,7 @@ import SprocketCore
 /// Counts the pulses of a flow meter, a rain gauge or a fan, and reports them in batches.
 ///
 /// The first pulse starts an interval. After an interval with none, it reports zero once and then sleeps.
-public struct PulseCounter: Driver, Sendable {
+public struct PulseCounter: Driver {
   /// The pulses of one interval.
   public struct Event: Hashable, Sendable, Codable {
     /// How many times the pin went on, including edges that the kernel dropped but counted.
@@ -13,7 +13,7 @@ public struct PulseCounter: Driver, Sendable {
     /// False if edges may have been lost without being counted, so that ``count`` is a lower bound.
     public let isExact: Bool
 
-    /// Makes an event, as a test of a reducer may want to.
+    /// Makes an event, for a test to send.
     public init(count: Int, interval: Duration, isExact: Bool = true) {
       self.count = count
       self.interval = interval

@@ -4,13 +4,13 @@ import SprocketCore
 ///
 /// A step counts only when the whole cycle has been gone through, so bounce cancels itself and needs no debouncing.
 /// Lost edges may cost a step but never reverse one.
-public struct RotaryEncoder: Driver, Sendable {
+public struct RotaryEncoder: Driver {
   /// A step, or word that some may have been missed.
   public struct Event: Hashable, Sendable, Codable, CustomStringConvertible {
     private let name: ShortName
 
     /// With ``edgesLost``, how many, where that is known.
-    public fileprivate(set) var lostCount: Int?
+    public var lostCount: Int?
 
     /// One step with the first pin leading.
     public static var clockwise: Event { Event(name: "clockwise") }
@@ -22,8 +22,10 @@ public struct RotaryEncoder: Driver, Sendable {
     /// What to add to a position: 1, -1 or 0.
     public var steps: Int { self == .clockwise ? 1 : self == .anticlockwise ? -1 : 0 }
 
-    /// Matches by the kind of event.
-    public static func ~= (pattern: Event, event: Event) -> Bool { pattern.name == event.name }
+    /// Compares by kind alone, so that `== .edgesLost` holds whatever the count.
+    public static func == (left: Event, right: Event) -> Bool { left.name == right.name }
+
+    public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
     public var description: String { name.description }
   }

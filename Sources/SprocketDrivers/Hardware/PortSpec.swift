@@ -13,7 +13,11 @@ package struct PortSpec: Equatable, Sendable {
   }
 
   package enum Parity: Sendable { case none, even, odd, mark, space }
-  package enum FlowControl: Sendable { case none, rtsCts, xonXoff }
+  package enum FlowControl: String, Sendable {
+    case none
+    case rtsCts = "rts-cts"
+    case xonXoff = "xon-xoff"
+  }
 
   package struct RS485: Equatable, Sendable {
     package var isRTSHighWhileSending: Bool = true

@@ -1,6 +1,6 @@
 import SprocketCore
 
-/// A guard in the wiring file has overruled the app. As a pattern, a member matches whatever its ``pin``.
+/// A guard in the wiring file has overruled the app.
 public struct GuardTrip: Hashable, Sendable, Codable, CustomStringConvertible {
   private let name: ShortName
 
@@ -12,10 +12,13 @@ public struct GuardTrip: Hashable, Sendable, Codable, CustomStringConvertible {
   /// The output was on for its `max-on`. It stays off until the app has switched it off and on again.
   public static var maxOn: GuardTrip { GuardTrip(name: "maxOn") }
 
-  func on(pin: Int) -> GuardTrip { GuardTrip(name: name, pin: pin) }
+  /// The same trip, of another pin.
+  public func on(pin: Int) -> GuardTrip { GuardTrip(name: name, pin: pin) }
 
-  /// Matches by the kind of guard.
-  public static func ~= (pattern: GuardTrip, trip: GuardTrip) -> Bool { pattern.name == trip.name }
+  /// Compares by kind alone, so that `== .maxOn` holds whatever the pin.
+  public static func == (left: GuardTrip, right: GuardTrip) -> Bool { left.name == right.name }
+
+  public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
   public var description: String { name.description }
 }

@@ -14,7 +14,7 @@ final class PortNews {
 
   func post(_ status: Serial.Status) {
     owner.markReady()
-    guard let index = pending.firstIndex(where: { $0 ~= status }) else { return pending.append(status) }
+    guard let index = pending.firstIndex(of: status) else { return pending.append(status) }
     pending[index] = status.counting(pending[index].count + status.count)
   }
 

@@ -31,6 +31,10 @@ extension DriverContext {
   ///
   /// A device that is absent or unusable is no error: the port says so in a status, and waits for it.
   public func openPort(_ name: String, framing: any Framer, queue: Serial.Queue = Serial.Queue()) throws -> SerialPort {
+    guard max(framing.maximumLength, queue.capacity) <= 1 << 26 else {
+      throw Fault(
+        .other, "port '\(name)': its buffers are made at the start; give 'maximumLength' and 'capacity' at most 64 MiB")
+    }
     let board = try board()
     let link = PortLink(
       spec: try board.port(declared(.port(name))), framer: framing, queue: queue, board: board, owner: self)

@@ -25,7 +25,10 @@ public struct Requester: Driver {
       requests.append(Request(bytes: request, id: id))
     }
 
-    public var summary: Bool { true }
+    /// The levels alone, of which there are none.
+    public struct Summary: Equatable, Sendable {}
+
+    public var summary: Summary { Summary() }
     public var hasCommands: Bool { !requests.isEmpty }
 
     public mutating func clearCommands() {
@@ -45,6 +48,16 @@ public struct Requester: Driver {
     public let reply: [UInt8]?
     /// Why there is none.
     public let failure: Failure?
+
+    /// Makes the event of a request that was answered.
+    public init(id: Int = 0, reply: [UInt8]) {
+      (self.id, self.reply, failure) = (id, reply, nil)
+    }
+
+    /// Makes the event of a request that failed.
+    public init(id: Int = 0, failure: Failure) {
+      (self.id, reply, self.failure) = (id, nil, failure)
+    }
   }
 
   /// Why a request got no reply.
@@ -57,7 +70,7 @@ public struct Requester: Driver {
     public static var invalidReply: Failure { Failure(name: "invalidReply") }
     /// The port's device is not there, or went away.
     public static var portAway: Failure { Failure(name: "portAway") }
-    /// 64 requests were already waiting, so this one was not sent.
+    /// Too many requests were already waiting, so this one was not sent.
     public static var tooMany: Failure { Failure(name: "tooMany") }
 
     public var description: String { name.description }
@@ -124,20 +137,21 @@ public struct Requester: Driver {
   }
 
   public mutating func nextEvent(_ context: DriverContext) throws -> Event? {
-    if !refused.isEmpty { return Event(id: refused.removeFirst(), reply: nil, failure: .tooMany) }
+    if !refused.isEmpty { return Event(id: refused.removeFirst(), failure: .tooMany) }
     while let event = try port?.nextEvent() {
       switch event {
-      case .received(let reply) where tries > 0 && isValid(queue[0].bytes, reply): return finish(reply, nil, context)
+      case .received(let reply) where tries > 0 && isValid(queue[0].bytes, reply):
+        return Event(id: finish(wasAnswered: true, context), reply: reply)
       case .received, .status(.tooLong), .status(.malformed): hasHeardNonsense = true
       case .status(.connected): isConnected = true
       case .status(.disconnected): isConnected = false
       case .status: break
       }
-      if !isConnected, tries > 0 { return finish(nil, .portAway, context) }
+      if !isConnected, tries > 0 { return fail(.portAway, context) }
     }
     guard let request = queue.first, tries == 0 || hasTimedOut, !isResting || !isConnected else { return nil }
-    guard isConnected else { return finish(nil, .portAway, context) }
-    guard tries <= max(retries, 0) else { return finish(nil, hasHeardNonsense ? .invalidReply : .timedOut, context) }
+    guard isConnected else { return fail(.portAway, context) }
+    guard tries <= max(retries, 0) else { return fail(hasHeardNonsense ? .invalidReply : .timedOut, context) }
 
     port?.discardPartialMessage()
     var outbox = Serial.Model()
@@ -148,10 +162,15 @@ public struct Requester: Driver {
     return nil
   }
 
-  private mutating func finish(_ reply: [UInt8]?, _ failure: Failure?, _ context: DriverContext) -> Event {
-    isResting = isConnected && (tries > 1 || reply == nil)
+  private mutating func fail(_ failure: Failure, _ context: DriverContext) -> Event {
+    Event(id: finish(wasAnswered: false, context), failure: failure)
+  }
+
+  /// Ends the first request, and returns its id.
+  private mutating func finish(wasAnswered: Bool, _ context: DriverContext) -> Int {
+    isResting = isConnected && (tries > 1 || !wasAnswered)
     if isResting { context.setDeadline(context.now + timeout) } else { context.cancelDeadline() }
     (tries, hasTimedOut) = (0, false)
-    return Event(id: queue.removeFirst().id, reply: reply, failure: failure)
+    return queue.removeFirst().id
   }
 }

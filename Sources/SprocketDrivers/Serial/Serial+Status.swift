@@ -1,7 +1,7 @@
 import SprocketCore
 
 extension Serial {
-  /// News of a port. As a pattern, a member matches whatever its ``count`` and ``lines``.
+  /// News of a port.
   public struct Status: Hashable, Sendable, Codable, CustomStringConvertible {
     private let name: ShortName
 
@@ -47,19 +47,22 @@ extension Serial {
     /// The same status with a count.
     public func counting(_ count: Int) -> Status { Status(name: name, count: count, lines: lines) }
 
-    func showing(_ lines: ModemLines) -> Status { Status(name: name, count: count, lines: lines) }
+    /// The same status with modem lines.
+    public func showing(_ lines: ModemLines) -> Status { Status(name: name, count: count, lines: lines) }
 
-    /// Matches by the kind of status.
-    public static func ~= (pattern: Status, status: Status) -> Bool { pattern.name == status.name }
+    /// Compares by kind alone, so that `== .disconnected` holds whatever the count.
+    public static func == (left: Status, right: Status) -> Bool { left.name == right.name }
+
+    public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
     public var description: String { count == 0 ? name.description : "\(name)(\(count))" }
   }
 
   /// The control lines of a serial port.
   public struct ModemLines: OptionSet, Hashable, Sendable, Codable {
-    public let rawValue: UInt8
+    public let rawValue: UInt32
 
-    public init(rawValue: UInt8) {
+    public init(rawValue: UInt32) {
       self.rawValue = rawValue
     }
 

@@ -1,7 +1,7 @@
 import SprocketCore
 
 /// The life of the process: it tells the app of the start, SIGHUP and the stop, and lets the app exit.
-public struct Lifecycle: Driver, Sendable {
+public struct Lifecycle: Driver {
   /// What happened to the process.
   public struct Event: Hashable, Sendable, Codable, CustomStringConvertible {
     private let name: ShortName
@@ -33,6 +33,9 @@ public struct Lifecycle: Driver, Sendable {
     public mutating func clearCommands() {
       exitStatus = nil
     }
+
+    // A command that was stored would end every later run.
+    private enum CodingKeys: CodingKey {}
   }
 
   private var pending: [Event] = [.started]
@@ -46,7 +49,7 @@ public struct Lifecycle: Driver, Sendable {
   }
 
   public func render(_ model: Model, _ context: DriverContext) {
-    if let status = model.exitStatus { context.requestStop(status: Int32(status)) }
+    if let status = model.exitStatus { context.requestStop(status: status) }
   }
 
   public mutating func wake(notice: Notice, _ context: DriverContext) {

@@ -34,8 +34,8 @@ public struct Stored<Model: Codable & Equatable & Sendable>: RestoringDriver {
   ///   - name: The file's name without `.json`: letters, digits, `-` and `_`.
   ///   - interval: The least time between two writes, which spares an SD card. A change after a quiet spell is written
   ///     at once, and a stop writes whatever is left.
-  ///   - version: Raise it when the meaning or the shape of the value changes. A new field needs no new version: it
-  ///     starts as it is in the seed.
+  ///   - version: Raise it when the meaning or the shape of the value changes. A new field needs no new version if it
+  ///     is optional, and starts as nil, or if the seed has a value in its place.
   ///   - migrate: Makes the value from a file of an earlier version. Return nil to decode that file as it is.
   public init(
     _ name: String, every interval: Duration = .seconds(60), version: Int = 1,
@@ -100,17 +100,5 @@ public struct Stored<Model: Codable & Equatable & Sendable>: RestoringDriver {
     guard event != .saved else { return }
     written = nil
     nextWriteAt = max(nextWriteAt, context.now + Self.retryInterval)
-  }
-}
-
-/// What an earlier version of the app stored.
-public struct OldState: Sendable {
-  /// The version that it was stored with.
-  public let version: Int
-  fileprivate let json: JSON
-
-  /// Decodes it as the type that it had then.
-  public func decode<Old: Decodable>(_ type: Old.Type) throws -> Old {
-    try json.decode(type)
   }
 }

@@ -1,7 +1,7 @@
 import SprocketCore
 
 /// A driver's view of the calendar clock: the machine's, or the simulated one in a test.
-public final class SystemClock {
+public final class CalendarClock {
   private let hardware: any ClockHardware
   private let steps: StepListener
 
@@ -54,8 +54,8 @@ public final class SystemClock {
 
 extension DriverContext {
   /// Opens the calendar clock. Call it from `start`.
-  public func openSystemClock() throws -> SystemClock {
-    try SystemClock(hardware: board().hardware.clock, owner: self)
+  public func openCalendarClock() throws -> CalendarClock {
+    try CalendarClock(hardware: board().hardware.clock, owner: self)
   }
 }
 

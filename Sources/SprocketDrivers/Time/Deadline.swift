@@ -2,10 +2,10 @@ import SprocketCore
 
 /// Emits once when the instant in its model comes. A new instant restarts it, and nil cancels it, even if its event
 /// is already queued.
-public struct Deadline: Driver, Sendable {
+public struct Deadline: Driver {
   /// The instant has come. `Context.occurred` is that instant.
   public struct Event: Hashable, Sendable, Codable {
-    /// Makes an event, as a test of a reducer may want to.
+    /// Makes an event, for a test to send.
     public init() {}
   }
 

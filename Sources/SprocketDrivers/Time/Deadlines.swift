@@ -22,7 +22,7 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
   @usableFromInline var scratch: [Key] = []
   @usableFromInline var firedID: Int?
   /// That of a schedule with the same entries.
-  @usableFromInline var summary: UInt64 = 0
+  @usableFromInline var digest: UInt64 = 0
 
   /// Makes the driver.
   public init() {}
@@ -34,9 +34,9 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     scratch.sort()
     for index in scratch.indices where index == 0 || scratch[index] != scratch[index - 1] {
       let key = scratch[index]
-      summary = summary &- Schedule.hash(key, entries[key]?.time) &+ Schedule.hash(key, model[key])
+      digest = digest &- Schedule.hash(key, entries[key]?.time) &+ Schedule.hash(key, model[key])
     }
-    if summary != model.summary { compareEveryKey(with: model) }
+    if digest != model.digest { compareEveryKey(with: model) }
     for index in scratch.indices { set(scratch[index], to: model[scratch[index]], context) }
   }
 
@@ -45,7 +45,7 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
     for key in entries.keys where model[key] == nil { scratch.append(key) }
     for (key, time) in model.times where entries[key]?.time != time { scratch.append(key) }
     scratch.sort()
-    summary = model.summary
+    digest = model.digest
   }
 
   @inlinable mutating func set(_ key: Key, to time: Instant?, _ context: DriverContext) {

@@ -13,17 +13,19 @@ public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
     self.utcOffset = utcOffset
   }
 
-  /// Makes the reading of a clock that shows a date and time. Months and days out of range carry over.
+  /// Makes the reading of a clock that shows a date and time. Months and days out of range carry over, and a
+  /// month before the year 0 counts as its first.
   public init(year: Int, month: Int, day: Int, time: TimeOfDay = TimeOfDay(hour: 0), utcOffset: Int = 0) {
-    let months = year * 12 + month - 1
+    // The numbers may have come over a wire, and must not overflow.
+    func bounded(_ number: Int) -> Int { min(max(number, Int(Int32.min)), Int(Int32.max)) }
+    let months = max(bounded(year) * 12 + bounded(month) - 1, 0)
     let (fullYear, monthsGone) = (months / 12, months % 12)
     let (cycles, yearsGone) = fullYear.quotientAndRemainder(dividingBy: 400)
-    precondition(months >= 0, "there is no year before 0")
     let days =
-      (cycles - 5) * Self.daysPerCycle + Self.daysBefore2000 + day - 1
+      (cycles - 5) * Self.daysPerCycle + Self.daysBefore2000 + bounded(day) - 1
       + (0..<yearsGone).reduce(0) { $0 + Self.days(inYear: $1) }
       + (0..<monthsGone).reduce(0) { $0 + Self.days(inMonth: $1 + 1, of: fullYear) }
-    self.init(unixSeconds: Int64(days * secondsPerDay + time.seconds - utcOffset), utcOffset: utcOffset)
+    self.init(unixSeconds: Int64(days * secondsPerDay + time.seconds &- utcOffset), utcOffset: utcOffset)
   }
 
   /// The time on the clock face.
@@ -39,7 +41,7 @@ public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
 
   /// The reading in ISO 8601, such as 2026-03-29T06:00:00+01:00.
   public var description: String {
-    let offset = TimeOfDay(hour: 0, second: abs(utcOffset)).description.dropLast(3)
+    let offset = TimeOfDay(hour: 0, second: abs(utcOffset % secondsPerDay)).description.dropLast(3)
     return
       "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))T\(timeOfDay)\(utcOffset < 0 ? "-" : "+")\(offset)"
   }

@@ -5,15 +5,24 @@ import SprocketCore
 /// It notes which keys an event changes, so a change costs the same however many deadlines are pending.
 public struct Schedule<Key: Hashable & Comparable>: CommandModel, ExpressibleByDictionaryLiteral {
   @usableFromInline var entries: [Key: Instant] = [:]
+  /// The sum of a hash of each entry. It tells the driver when the keys that changed are not the whole story, as after
+  /// the frame has been reset.
   @usableFromInline var digest: UInt64 = 0
   @usableFromInline var changedKeys: [Key] = []
 
   /// Every key and its instant.
   @inlinable public var times: [Key: Instant] { entries }
 
-  /// The sum of a hash of each entry. It tells the driver when the keys that changed are not the whole story, as after
-  /// the frame has been reset.
-  @inlinable public var summary: UInt64 { digest }
+  /// A few bytes that differ when the instants do.
+  public struct Summary: Equatable, Sendable {
+    @usableFromInline let digest: UInt64
+
+    @inlinable init(digest: UInt64) {
+      self.digest = digest
+    }
+  }
+
+  @inlinable public var summary: Summary { Summary(digest: digest) }
 
   /// Makes a schedule.
   public init(_ times: [Key: Instant] = [:]) {

@@ -4,13 +4,13 @@ import SprocketCore
 ///
 /// Give it a period, or wire its model to an optional `Duration`. A new period restarts it, and nil, zero or less
 /// stops it.
-public struct Ticker: Driver, Sendable {
+public struct Ticker: Driver {
   /// One tick.
   public struct Event: Hashable, Sendable, Codable {
     /// How many ticks before this one were skipped because the loop was late.
     public let missed: Int
 
-    /// Makes an event, as a test of a reducer may want to.
+    /// Makes an event, for a test to send.
     public init(missed: Int = 0) {
       self.missed = missed
     }

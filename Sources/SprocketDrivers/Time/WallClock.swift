@@ -36,7 +36,7 @@ public struct WallClock: Driver {
     /// The daily time that this is about, for ``Cause/alarm`` and ``Cause/missedAlarm``.
     public let scheduled: TimeOfDay?
 
-    /// Makes an event, as a test of a reducer may want to.
+    /// Makes an event, for a test to send.
     public init(cause: Cause, time: LocalTime, isSynchronised: Bool = true, scheduled: TimeOfDay? = nil) {
       self.cause = cause
       self.time = time
@@ -60,7 +60,7 @@ public struct WallClock: Driver {
   private let grace: Duration
   /// An alarm's index is its lane.
   private var alarms: [Alarm]
-  private var clock: SystemClock?
+  private var clock: CalendarClock?
   private var startedAt: Instant = .zero
   private var last: (time: LocalTime, isSynchronised: Bool, isTrusted: Bool)?
   private var pending: [(event: Event, lane: Int?)] = []
@@ -83,7 +83,7 @@ public struct WallClock: Driver {
   }
 
   public mutating func start(_ context: DriverContext) throws {
-    clock = try context.openSystemClock()
+    clock = try context.openCalendarClock()
     startedAt = context.now
     look(because: .start, context)
   }
@@ -133,7 +133,7 @@ public struct WallClock: Driver {
     ringAlarms(after: previous.isTrusted ? previous.time.unixSeconds : now.unixSeconds - running, upTo: now, clock)
   }
 
-  private mutating func ringAlarms(after start: Int64, upTo now: LocalTime, _ clock: SystemClock) {
+  private mutating func ringAlarms(after start: Int64, upTo now: LocalTime, _ clock: CalendarClock) {
     for lane in alarms.indices where alarms[lane].isSet {
       let time = alarms[lane].time
       let day = now.dayNumber - (clock.moment(of: time, onDay: now.dayNumber) > now.unixSeconds ? 1 : 0)

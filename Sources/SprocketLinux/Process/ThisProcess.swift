@@ -3,7 +3,7 @@ import CLinux
 import Glibc
 import SprocketCore
 
-/// This process: its environment, its standard streams, its crash handler and its end.
+/// This process: its environment, its crash handler and its end.
 package enum ThisProcess {
   package static var name: String {
     CommandLine.arguments.first?.split(separator: "/").last.map(String.init) ?? "sprocket"
@@ -33,34 +33,5 @@ package enum ThisProcess {
 
   package static func exit(_ status: Int32) -> Never {
     Glibc.exit(status)
-  }
-}
-
-/// Standard output or standard error, unbuffered.
-package struct StandardStream: Sendable {
-  package static let output: StandardStream = StandardStream(descriptor: STDOUT_FILENO)
-  package static let error: StandardStream = StandardStream(descriptor: STDERR_FILENO)
-
-  let descriptor: Int32
-
-  package var isTerminal: Bool { isatty(descriptor) == 1 }
-
-  /// Whether to use colour: only on a terminal, and not against the user's wish.
-  package var showsColour: Bool {
-    isTerminal && ThisProcess.environment("NO_COLOR") == nil && ThisProcess.environment("TERM") != "dumb"
-  }
-
-  /// Whether a line of up to `PIPE_BUF` bytes could be written without waiting.
-  package var hasRoom: Bool {
-    var request = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
-    return systemCall { poll(&request, 1, 0) } == .success(1)
-  }
-
-  /// Returns false if nobody is reading any more.
-  @discardableResult package func write(_ text: String) -> Bool {
-    var text = text
-    return text.withUTF8 {
-      (try? writeAll(UnsafeRawBufferPointer($0)) { Glibc.write(descriptor, $0, $1) }.get()) != nil
-    }
   }
 }

@@ -4,10 +4,12 @@ import SprocketCore
 import SprocketDrivers
 
 /// The system's calendar clock and time zone.
-final class LinuxClock: ClockHardware {
-  var unixNanoseconds: Int64 { readClock(CLOCK_REALTIME) }
+package final class LinuxClock: ClockHardware {
+  package init() {}
 
-  var isSynchronised: Bool {
+  package var unixNanoseconds: Int64 { readClock(CLOCK_REALTIME) }
+
+  package var isSynchronised: Bool {
     var state = timex()
     guard case .success = systemCall({ adjtimex(&state) }) else {
       // A hardened service may not even ask. systemd-timesyncd leaves word here.
@@ -18,16 +20,16 @@ final class LinuxClock: ClockHardware {
     return state.maxerror < 16_000_000
   }
 
-  func utcOffset(atUnixSeconds seconds: Int64) -> Int {
+  package func utcOffset(atUnixSeconds seconds: Int64) -> Int {
     // localtime_r alone would not notice a new time zone.
     tzset()
     var (time, parts) = (time_t(seconds), tm())
     return localtime_r(&time, &parts) == nil ? 0 : parts.tm_gmtoff
   }
 
-  func watchSteps() throws -> any ClockStepWatch { try StepWatch() }
+  package func watchSteps() throws -> any ClockStepWatch { try StepWatch() }
 
-  func pause(for duration: Duration) {
+  package func pause(for duration: Duration) {
     var remaining = timespec(nanoseconds: duration.clampedNanoseconds)
     systemCall {
       var request = remaining
@@ -53,14 +55,5 @@ private final class StepWatch: ClockStepWatch {
     let result = systemCall { timerfd_settime(timer.raw, flags, &setting, nil) }
     // After a step the call reports it, and arms the timer all the same.
     if result != .failure(Errno(ECANCELED)) { try result.orFault("watch the clock") }
-  }
-}
-
-extension Hardware {
-  /// The machine's own hardware. Use it only on the thread that made it, as libudev demands.
-  package static func linux(consumer: String) -> Hardware {
-    Hardware(
-      gpio: LinuxGPIO(consumer: consumer), serial: LinuxSerial(), clock: LinuxClock(),
-      state: LinuxStateFolder(path: ServiceFolders.state))
   }
 }

@@ -9,8 +9,10 @@ package struct Replay {
     package fileprivate(set) var reduced: Int = 0
     fileprivate var missed: Int = 0
     fileprivate var unchecked: Int = 0
-    package fileprivate(set) var ending: Entry.Ending?
+    fileprivate var ending: Entry.Ending?
     fileprivate var cutLine: Int?
+
+    package var endedInCrash: Bool { if case .signal = ending { true } else { false } }
 
     package var description: String {
       let notes: [String?] = [
@@ -19,6 +21,8 @@ package struct Replay {
         missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
         cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
         ending.map { "in the recording, \($0)" },
+        endedInCrash
+          ? "here it did not: the cause is mended, or lies in a driver or an effect, which a replay leaves out" : nil,
       ]
       return notes.compactMap { $0 }.joined(separator: "\n")
     }
@@ -51,14 +55,15 @@ package struct Replay {
   }
 
   /// Throws a fault at the first difference.
-  /// - Parameter willReduce: Told of each step before the reducer is, with how far into the file it is.
-  package mutating func run(willReduce: (Entry.Step, RecordingReader) -> Void = { _, _ in }) throws -> Tally {
+  /// - Parameter announce: Told of each step before the app is, with how far into the file it is, and of nil after.
+  package mutating func run(announce: (Entry.Step?, RecordingReader) -> Void = { _, _ in }) throws -> Tally {
     while let entry = try reader.next() {
       switch entry {
       case .snapshot(let number, _, let frame, _): try take(snapshot: frame, after: number)
       case .step(let step):
-        willReduce(step, reader)
+        announce(step, reader)
         try take(step)
+        announce(nil, reader)
       case .gap(_, let count):
         tally.missed += min(count, .max / 2 - tally.missed)
         giveUpChecking()
@@ -103,7 +108,11 @@ package struct Replay {
     (number, lastStep, firstUnchecked) = (step.number, step, firstUnchecked ?? step.number)
     if let json = step.event, !isAdrift {
       let event = try decode(json, with: coders.event, "event")
-      if rehearsal.reduce(event, now: step.time, occurred: step.occurred), startedMidway { hasExcuse = true }
+      do {
+        if try rehearsal.reduce(event, now: step.time, occurred: step.occurred), startedMidway { hasExcuse = true }
+      } catch {
+        throw reader.fault("in the replay, the app failed at \(step.title(since: reader.header.time)): \(error)")
+      }
       tally.reduced += 1
     } else {
       isAdrift = true

@@ -24,7 +24,7 @@ public struct Counterexample: Sendable, CustomStringConvertible {
 /// ```
 ///
 /// - Parameters:
-///   - seeds: One run is made for each. The same seed always gives the same run.
+///   - seeds: One run is made for each. With one release of Sprocket, a seed always gives the same run.
 ///   - steps: How many inputs a run has.
 ///   - messages: For each port, things that its peer might say. Random bytes are sent too.
 ///   - longestDelay: The longest pause between two inputs. Make it longer than the app's longest timeout.

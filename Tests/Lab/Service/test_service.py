@@ -35,6 +35,12 @@ def test_counter_from_install_through_upgrade_and_rollback_to_purge(guest, chip,
     assert ftdi.peer.ask("inc") == "count 1"
     assert chip.levels(2) == [0, 1]
     assert "ID_MM_DEVICE_IGNORE=1" in guest.run("udevadm info /dev/ttyUSB0")
+    findings = guest.run(f"""
+        cp /usr/bin/sleep /run/ModemManager; /run/ModemManager 600 & modem=$!
+        sprocket doctor --board {counter.wiring} || true; kill $modem
+    """)
+    assert "has /dev/ttyUSB0 open" in findings
+    assert "ModemManager" not in findings
 
     guest.run(f"sed -i 's/line = 2/line = 9/' {counter.wiring}")
     edited = guest.run(f"cat {counter.wiring}")

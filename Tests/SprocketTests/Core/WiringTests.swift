@@ -37,6 +37,28 @@ import Testing
       error == Fault(.configuration, "the app's wiring uses pin 'pump' twice; give each pin and port to one wire"))
   }
 
+  @Test func aWireThatCouldNotClearOrRestoreItsModelIsRefused() {
+    struct Frame {
+      var port = Serial.Model()
+      var total = 0
+      let fixed = Serial.Model()
+    }
+    let wires: [Wire<Frame, Never>] = [
+      Wire(Serial("p"), model: { $0.port }), Wire(Serial("p"), model: \.fixed),
+      Wire(Serial("p"), model: \.port, changed: !=), Wire(Stored("t"), model: { $0.total }),
+      Wire(Stored("t"), model: \.total, changed: !=), Wire(Stored("t"), activities: Int.self),
+    ]
+    for wire in wires {
+      let error = fault { try TestBench<Frame, Never>(seed: Frame()) { wire } }
+      #expect(error?.description.contains("give 'model:' as a key path to a 'var'") == true)
+    }
+  }
+
+  @Test func sizesOutOfRangeAreBroughtIntoIt() throws {
+    #expect(Inbox<Int>(capacity: 0).send(1) == .sent && Inbox<Int>(capacity: .max).send(1) == .sent)
+    #expect(try TestBench<Int, Never>(seed: 7) { History(depth: .max) }.frame == 7)
+  }
+
   @Test func aDriverMustDeclareWhatItOpens() {
     struct Sneak: Driver {
       func start(_ context: DriverContext) throws { try context.openInputs(["door"]) }

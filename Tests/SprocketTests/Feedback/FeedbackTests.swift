@@ -67,7 +67,7 @@ struct Oops: Error {}
       frame.port.send("x")
     } wiring: {
       Wire(Burst([1, 2, 4]), event: { $0 })
-      Feedback(.event { $0 == 2 ? $1 : nil }) { [trail] frame in
+      Feedback(.event { $1 == 2 ? $0 : nil }) { [trail] frame in
         trail.value.append("\(frame.total) \(frame.port.hasCommands)")
         return nil
       }

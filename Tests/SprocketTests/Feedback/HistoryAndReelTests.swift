@@ -68,7 +68,7 @@ import Testing
     let bench = try TestBench<Reel<Int>, Move>(seed: Reel(start, every: ms(50))) { reel, move, _ in
       switch move {
       case .intercept(let end): reel.play(path(reel.current, end))
-      case .append(let end): reel.append(path(reel.final, end))
+      case .append(let end): reel.append(contentsOf: path(reel.final, end))
       case .cancel: reel.cancel()
       case .tick: reel.advance()
       }

@@ -220,4 +220,30 @@ private let script = """
       #expect(old.changes(to: new).count == 1)
     }
   }
+
+  @Test func aReplayWorksOutModelsAndTriggersButRunsNoDriverOrEffect() throws {
+    struct Watched: App {
+      let seen = Box<[String]>([])
+      let seed = 0
+
+      func reduce(_ frame: inout Int, _ event: Button.Event, _ context: Context) { frame += 1 }
+
+      func note(_ what: String, _ frame: Int) -> Int {
+        seen.value.append("\(what) \(frame)")
+        return frame
+      }
+
+      var wiring: some Wiring<Int, Button.Event> {
+        Wire(Button("button"), event: { $0 })
+        Wire(Observer { _ = note("driver", $0) }, model: { note("model", $0) })
+        Feedback(.change { note("trigger", $0) }) { (frame: Int) -> Button.Event? in
+          _ = note("effect", frame)
+          return nil
+        }
+      }
+    }
+    let app = Watched()
+    #expect(replay(try record(Watched(), script: "1s press button"), through: app).contains("no frame differs"))
+    #expect(app.seen.value == ["model 1", "trigger 1", "model 2", "trigger 2"])
+  }
 }

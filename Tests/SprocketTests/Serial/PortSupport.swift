@@ -23,3 +23,7 @@ extension TestBench {
     takeHeard().compactMap { if case .status(let status) = $0 { status } else { nil } }
   }
 }
+
+// A status equals another of its kind. These tests hold it to its count as well, which its description has.
+func == (left: [Serial.Status], right: [Serial.Status]) -> Bool { "\(left)" == "\(right)" }
+func == (left: [Serial.Event], right: [Serial.Event]) -> Bool { "\(left)" == "\(right)" }

@@ -161,4 +161,26 @@ import Testing
     bench.feed("port", bytes: [0])
     #expect(bench.takeStatuses() == [.connected, .breakReceived.counting(1), .lineErrors.counting(3)])
   }
+
+  @Test func aMemberEqualsItsKindWhateverItCarries() {
+    var lost = Button.Event.edgesLost
+    lost.lostCount = 4
+    #expect(lost == .edgesLost && lost != .pressed && GuardTrip.maxOn.on(pin: 2) == .maxOn)
+    #expect(Serial.Status.disconnected.counting(3) == .disconnected)
+    #expect(Set([Serial.Status.dropped, .dropped.counting(1), .drained]).count == 2)
+    let (counted, plain) = ([Serial.Status.dropped.counting(1)], [Serial.Status.dropped])
+    #expect(!(counted == plain), "the other tests would no longer check a count")
+  }
+
+  @Test func aTestCanSetThePeersModemLines() throws {
+    let bench = try portRig()
+    bench.setPeer(of: "port", lines: [.ring])
+    bench.change { $0.requestModemLines() }
+    #expect(bench.takeStatuses().last?.lines == [.dtr, .rts, .ring])
+  }
+
+  @Test func aBufferWithNoLimitIsRefused() {
+    #expect(fault { try portRig(framing: .lines(maximumLength: .max)) }?.description.contains("64 MiB") == true)
+    #expect(fault { try portRig(queue: Serial.Queue(capacity: .max)) }?.description.contains("64 MiB") == true)
+  }
 }

@@ -174,6 +174,27 @@ extension Frame: Sendable where Value: Sendable {}
     #expect(try start(More(), Stored("totals")).frame.value == More(litres: 5, limit: 9, note: nil))
   }
 
+  @Test func aNewFieldOfAnElementStartsAsInTheSeedsElement() throws {
+    struct More: Codable, Equatable {
+      var litres = 0
+      var limit: Int
+    }
+    let first = try start([Totals(), Totals()], Stored("zones"))
+    first.send(.set([Totals(litres: 1), Totals(litres: 2)]))
+    first.stop()
+    let second = try start([More(limit: 8), More(limit: 9)], Stored("zones"))
+    #expect(second.frame.value == [More(litres: 1, limit: 8), More(litres: 2, limit: 9)])
+  }
+
+  @Test func aCommandIsNeverStored() throws {
+    var leaving = Lifecycle.Model()
+    leaving.exit()
+    let first = try start(Lifecycle.Model(), Stored("life"))
+    first.send(.set(leaving))
+    first.stop()
+    #expect(try !start(Lifecycle.Model(), Stored("life")).frame.value.hasCommands)
+  }
+
   @Test func aChangedTypeWithNoMigrationIsKeptAndTheLogSaysWhatToDo() throws {
     try store(5)
     let bench = try start("seed", Stored("totals"))

@@ -17,7 +17,7 @@ import Testing
   )
     throws -> ClockRig
   {
-    var start = BenchStart(wallClock: time, synchronised: synchronised)
+    var start = BenchStart(wallClock: time, isSynchronised: synchronised)
     let summer = Self.utc(3, 31, 1).unixSeconds..<Self.utc(10, 27, 1).unixSeconds
     start.prepare = { $0.clock.zone = { summer.contains($0) ? 7200 : 3600 } }
     return try rig(times, hearing: WallClock.Event.self, start: start) {
@@ -138,6 +138,13 @@ import Testing
         [time.year, time.month, time.day, time.weekday % 7, time.timeOfDay.hour, time.timeOfDay.second]
           == expected.map(Int.init))
       #expect(LocalTime(year: time.year, month: time.month, day: time.day, time: time.timeOfDay) == time)
+    }
+  }
+
+  @Test func noNumbersFromAnUnsetClockTrap() {
+    #expect(LocalTime(year: 0, month: 0, day: 1).description == "0000-01-01T00:00:00+00:00")
+    for wild in [Int.min, .max] {
+      #expect(LocalTime(year: wild, month: wild, day: wild, utcOffset: wild).description.contains("T00:00:00"))
     }
   }
 }
