@@ -23,7 +23,7 @@ class Adapter:
             self.cable.write(data)
 
     def is_seen(self):
-        return self.guest.attempt(f"ls -d /sys/bus/usb/devices/*-{self.socket_number}:1.0/ttyUSB*/tty")[0] == 0
+        return self.guest.attempt(f"compgen -G '/sys/bus/usb/devices/*-{self.socket_number}:1.0/ttyUSB*/tty'")[0] == 0
 
     def plug(self):
         self.guest.plug(self.name, self.number, self.socket_number)

@@ -42,7 +42,7 @@ class Chip:
 
         A line's value in sysfs is no witness: it falls back to the pull at release, even if nothing wrote it.
         """
-        found = re.findall(r"([\d.]+): gpio_value: (\d+) set (\d)", self.guest.run(f"cat {TRACING}/trace"))
+        found = re.findall(r"([\d.]+): gpio_value: (\d+) set (\d)", self.guest.read(f"{TRACING}/trace"))
         writes = [Write(float(time), int(number) - self.base, int(level)) for time, number, level in found]
         return [write for write in writes if write.line in offsets]
 
@@ -55,20 +55,21 @@ class Chip:
 class App:
     def __init__(self, guest, name, wiring, prefix=""):
         self.guest = guest
-        self.files = guest.run("mktemp -d")
+        self.files = f"/run/app{next(NUMBERS)}"
+        guest.run(f"mkdir {self.files}")
         self.command = f"{name} --board {self.files}/wiring.toml"
         guest.write(f"{self.files}/wiring.toml", wiring)
         self.pid = guest.run(f"""
-            cd {self.files}; chmod 755 .; set +e -m
+            cd {self.files}; : >status; set +e -m
             ({prefix} {self.command} & echo $! >pid; wait $!; echo $? >status) >log 2>&1 &
-            until [ -s pid ]; do sleep 0.05; done; cat pid
+            until [ -s pid ]; do sleep 0.05; done; echo "$(<pid)"
         """)
 
     def log(self):
-        return self.guest.run(f"cat {self.files}/log")
+        return self.guest.read(f"{self.files}/log")
 
     def status(self):
-        return self.guest.run(f"cat {self.files}/status 2>/dev/null || true")
+        return self.guest.read(f"{self.files}/status")
 
     def wait_for(self, text, count=1):
         until(lambda: self.log().count(text) >= count or self.status(), f"{text!r} in the log")
@@ -82,9 +83,8 @@ class App:
 
     def descriptors(self):
         """The fewest of a few counts, because a scan for an absent device has some of its own open for a moment."""
-        return min(
-            map(int, self.guest.run(f"for _ in 1 2 3 4; do ls /proc/{self.pid}/fd | wc -l; sleep 0.1; done").split())
-        )
+        count = f"set -- /proc/{self.pid}/fd/*; echo $#"
+        return min(map(int, self.guest.run("; sleep 0.1; ".join([count] * 4)).split()))
 
     def activity(self, seconds):
         """How often the app was switched out, and its processor time in hundredths of a second, over a while."""

@@ -1,8 +1,8 @@
 """A QEMU guest, driven from the host through a shell, QEMU's monitor, and ptys that stand for cables."""
 
-import base64
 import json
 import os
+import shlex
 import socket
 import subprocess
 
@@ -47,7 +47,10 @@ class Guest:
 
     def power_on(self):
         folder, kernel = self.folder, output_of("scripts/lab/kernel.sh")
-        boot = "console=ttyS0 quiet mitigations=off panic=-1 no_timer_check"
+        boot = "console=ttyS0 quiet panic=-1 no_timer_check"
+        # Hardening is slow to emulate. Without these, starting a program takes nearly twice as long.
+        boot += " mitigations=off norandmaps nokaslr init_on_alloc=0 randomize_kstack_offset=0"
+        boot += " cryptomgr.notests audit=0 apparmor=0 nowatchdog"
         options = {
             "-accel": ["tcg"],
             "-cpu": ["qemu64"],
@@ -68,16 +71,16 @@ class Guest:
 
     def connect(self):
         self.shell = self.open("agent")
-        self.monitor = self.open("qmp")
+        self.monitor = self.open("qmp").makefile("rw", buffering=1)
         self.monitor.readline()
         self.qmp("qmp_capabilities")
-        assert self.shell.readline() == "ready\n", (self.folder / "console.log").read_text()
+        assert self.answer() == "ready", (self.folder / "console.log").read_text()
 
     def open(self, name):
         connection = socket.socket(socket.AF_UNIX)
         until(lambda: connection.connect_ex(str(self.folder / name)) == 0, "QEMU to start")
         connection.settimeout(5 * PATIENCE)
-        return connection.makefile("rw", buffering=1)
+        return connection
 
     def cut_power(self):
         """Whatever the guest's kernel has not yet sent to its disk is lost."""
@@ -89,22 +92,37 @@ class Guest:
 
     def attempt(self, command):
         """Runs a shell command in the guest, and returns its status and output."""
-        print(base64.b64encode(command.encode()).decode(), file=self.shell, flush=True)
-        status, _, output = self.shell.readline().partition(" ")
-        return int(status), base64.b64decode(output).decode(errors="replace")
+        self.shell.sendall(command.encode() + b"\0")
+        status, _, output = self.answer().partition(" ")
+        return int(status), output
+
+    def answer(self):
+        received = bytearray()
+        while not received.endswith(b"\0"):
+            more = self.shell.recv(1 << 16)
+            assert more, "the guest has gone"
+            received += more
+        return received[:-1].decode(errors="replace")
 
     def run(self, command):
         status, output = self.attempt(command)
         assert status == 0, f"{command}\n{output}"
         return output.strip()
 
-    def write(self, path, text):
-        self.run(f"base64 -d >{path} <<<{base64.b64encode(text.encode()).decode()}")
+    def read(self, path):
+        return self.run(f'printf %s "$(<{path})"')
 
-    def qmp(self, command, **arguments):
+    def write(self, path, text):
+        self.run(f"printf %s {shlex.quote(text)} >{path}")
+
+    def attempt_qmp(self, command, **arguments):
         print(json.dumps({"execute": command, "arguments": arguments}), file=self.monitor, flush=True)
         while "event" in (reply := json.loads(self.monitor.readline())):
             pass
+        return reply
+
+    def qmp(self, command, **arguments):
+        reply = self.attempt_qmp(command, **arguments)
         assert "return" in reply, reply
         return reply["return"]
 
@@ -120,7 +138,15 @@ class Guest:
     def plug(self, cable, serial, socket_number):
         """Plugs in an emulated FTDI adapter."""
         properties = {"chardev": cable, "serial": serial, "always-plugged": True, "port": str(socket_number)}
-        self.qmp("device_add", driver="usb-serial", id=f"ftdi{socket_number}", bus="usb.0", **properties)
+        properties |= {"driver": "usb-serial", "id": f"ftdi{socket_number}", "bus": "usb.0"}
+
+        def is_added():
+            # QEMU lets go of the cable a moment after the last adapter on it has gone.
+            error = self.attempt_qmp("device_add", **properties).get("error")
+            assert error is None or "is in use" in error["desc"], error
+            return error is None
+
+        until(is_added, "the cable to be free")
 
     def unplug(self, socket_number):
         self.qmp("device_del", id=f"ftdi{socket_number}")

@@ -18,10 +18,13 @@ PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))
 def until(condition, what):
     """Polls for something that another process does, and returns it."""
     deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
+    while True:
+        asked = time.monotonic()
+        if result := condition():
+            return result
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
-    return result
+        # A guest has one processor, and asking must not take it from what is being waited for.
+        time.sleep(min(max(0.02, 2 * (time.monotonic() - asked)), 1))
 
 
 class Peer:

@@ -31,8 +31,10 @@ ExecStart=/opt/lab/agent
 UNIT
 ln -s ../lab.service "$tree/etc/systemd/system/multi-user.target.wants"
 # These only slow the boot, or would take a port that the tests use.
-for unit in serial-getty@ getty@ getty-static systemd-logind systemd-firstboot systemd-hwdb-update ldconfig; do
-  ln -s /dev/null "$tree/etc/systemd/system/$unit.service"
+for unit in {serial-getty@,getty@,getty-static,ldconfig}.service modprobe@{dm_mod,drm,efi_pstore,fuse,loop}.service \
+  systemd-{binfmt,firstboot,hwdb-update,logind,pstore,random-seed}.service \
+  {dev-hugepages,dev-mqueue,sys-fs-fuse-connections}.mount; do
+  ln -s /dev/null "$tree/etc/systemd/system/$unit"
 done
 
 # shellcheck disable=SC2016 # the inner shell expands these

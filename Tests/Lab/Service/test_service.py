@@ -114,8 +114,9 @@ def test_the_status_line_the_watchdog_and_the_journal(guest, rig, uart):
 def test_the_wall_clock_can_be_asked_about_synchronisation(guest, rig):
     pid = rig.show("MainPID")
     trace = guest.run(f"""
-        timeout 5 strace -f -e trace=adjtimex,clock_adjtime -p {pid} 2>&1 &
-        sleep 2; date -s '+1 second'; wait $! || true
+        : >/run/calls; strace -f -e trace=adjtimex,clock_adjtime -o /run/calls -p {pid} 2>/dev/null &
+        for _ in $(seq 60); do date -s '+1 second' >/dev/null; sleep 0.5; ! grep -q = /run/calls || break; done
+        kill $!; wait $! || true; cat /run/calls
     """)
     assert re.search(r"adjtime.*= \d", trace), trace
 
