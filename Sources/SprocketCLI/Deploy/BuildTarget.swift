@@ -16,7 +16,10 @@ struct BuildTarget {
   init(named name: String?) throws {
     isInBuildRoot = name != nil
     switch name?.lowercased() {
-    case nil: architecture = try Subprocess(["dpkg", "--print-architecture"]).output().trimmed
+    case nil:
+      // So that its absence is found before the build, and not after.
+      _ = try Subprocess(["dpkg-shlibdeps", "--version"]).output()
+      architecture = try Subprocess(["dpkg", "--print-architecture"]).output().trimmed
     case "debian13-arm64": architecture = "arm64"
     case "debian13-amd64": architecture = "amd64"
     case let other?:
@@ -24,12 +27,12 @@ struct BuildTarget {
     }
   }
 
-  func tool(_ words: [String]) -> Subprocess {
-    guard isInBuildRoot else { return Subprocess(words) }
+  func tool(_ words: [String], name: String? = nil) -> Subprocess {
+    guard isInBuildRoot else { return Subprocess(words, name: name) }
     let script = String(decoding: PackageResources.debian13, as: UTF8.self)
     // Two architectures that shared a build folder would each undo the other's plan of the build.
     let folder = isCross ? ["env", "SWIFTPM_BUILD_DIR=.build/debian13-arm64"] : []
-    return Subprocess(["bash", "-c", script, "debian13"] + folder + words, name: words[0])
+    return Subprocess(["bash", "-c", script, "debian13"] + folder + words, name: name ?? words[0])
   }
 
   /// Builds a product with the Swift runtime inside it, and returns its path.
@@ -53,9 +56,9 @@ struct BuildTarget {
   func dependencies(of program: String, workingIn folder: String) throws -> String {
     // dpkg-shlibdeps insists on this file, and needs nothing from it.
     try writeFile("", to: "\(folder)/debian/control")
-    let output = try tool(
-      ["env", "--chdir", folder, "DEB_HOST_ARCH=\(architecture)", "dpkg-shlibdeps", "--warnings=0", "-O", program]
-    ).output()
+    // On Debian 13 it warns that libc diverts /lib64, which changes nothing.
+    let script = #"cd "$1" && DEB_HOST_ARCH="$2" dpkg-shlibdeps --warnings=0 -O "$3" 2> >(grep -v diversion >&2)"#
+    let output = try tool(["bash", "-c", script, "-", folder, architecture, program], name: "dpkg-shlibdeps").output()
     return output.drop { $0 != "=" }.dropFirst().trimmed
   }
 }
