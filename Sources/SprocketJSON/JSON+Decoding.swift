@@ -52,6 +52,18 @@ private final class Cursor {
     guard case .number(let text) = json else { return try expect(nil) }
     return try expect(Value(text))
   }
+
+  /// In the array of a set or a dictionary, a position does not say which element is which. So a dictionary's value
+  /// gets the default that follows the same key, and nothing else gets one.
+  func matchingDefaults(ofPairs isPairs: Bool) -> Cursor {
+    guard let elements = json.elements, let offered = defaults?.elements else { return self }
+    let pairs = stride(from: 1, to: isPairs ? offered.count : 0, by: 2).map {
+      (offered[$0 - 1].description, offered[$0])
+    }
+    let byKey = Dictionary(pairs) { first, _ in first }
+    let matched = elements.indices.map { $0.isMultiple(of: 2) ? .null : byKey[elements[$0 - 1].description] ?? .null }
+    return Cursor(json: json, defaults: .array(matched), parent: parent, step: step)
+  }
 }
 
 extension Cursor: Decoder {
@@ -59,9 +71,9 @@ extension Cursor: Decoder {
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   func container<Key: CodingKey>(keyedBy _: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    let isLone = LonePayload.isImplied(by: json, under: Key.self)
-    let members = isLone ? [JSON.Member(LonePayload.name, json)] : try expect(json.members, "object")
-    return KeyedDecodingContainer(Keyed(cursor: self, members: members))
+    let members = try expect(LonePayload.spellOut(json, under: Key.self).members, "object")
+    let defaults = defaults.map { LonePayload.spellOut($0, under: Key.self) }
+    return KeyedDecodingContainer(Keyed(cursor: self, members: members, defaults: defaults))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
@@ -96,7 +108,8 @@ extension Cursor: SingleValueDecodingContainer {
       return try expect(json.string.flatMap(Duration.init(exactText:)) as? Value, "duration, such as \"1.5s\"")
     }
     do {
-      return try Value(from: self)
+      return try Value(
+        from: (Value.self as? any Unordered.Type).map { matchingDefaults(ofPairs: $0.stride == 2) } ?? self)
     } catch let problem as DecodingError {
       throw error("\(json.description.prefix(60)): \(JSON.explain(problem))")
     }
@@ -106,12 +119,14 @@ extension Cursor: SingleValueDecodingContainer {
 private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
   private let cursor: Cursor
   private let members: [JSON.Member]
+  private let defaults: JSON?
   /// Only for a large object, in which looking through the members for each key would take quadratic time.
   private let index: [String: JSON]?
 
-  init(cursor: Cursor, members: [JSON.Member]) {
+  init(cursor: Cursor, members: [JSON.Member], defaults: JSON?) {
     self.cursor = cursor
     self.members = members
+    self.defaults = defaults
     index = members.count > 16 ? Dictionary(members.map { ($0.name, $0.value) }) { first, _ in first } : nil
   }
 
@@ -123,7 +138,7 @@ private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
   }
 
   private func child(_ name: String) throws -> Cursor {
-    let defaults = cursor.defaults?[name]
+    let defaults = defaults?[name]
     guard let json = value(named: name) ?? defaults else { throw cursor.error("\"\(name)\" is missing") }
     return Cursor(json: json, defaults: defaults, parent: cursor, step: name)
   }

@@ -45,6 +45,11 @@ enum LonePayload {
     guard let members = value.members else { return true }
     return !members.isEmpty && members.allSatisfy { Key(stringValue: $0.name) == nil }
   }
+
+  /// Puts the inner object back, where it was left out.
+  static func spellOut<Key: CodingKey>(_ value: JSON, under keys: Key.Type) -> JSON {
+    isImplied(by: value, under: keys) ? .object([JSON.Member(name, value)]) : value
+  }
 }
 
 /// A collection whose order differs from run to run, and is therefore sorted.

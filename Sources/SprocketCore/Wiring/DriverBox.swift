@@ -101,6 +101,19 @@ extension DriverBox where Kept == D.Model, D.Model: Equatable {
 }
 
 extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
+  /// The operations of a wire whose frame is the model itself.
+  @inlinable @inline(__always) static func commandOperations(pull: @escaping WireOperations.Pull) -> WireOperations {
+    var operations = WireOperations(DriverBox<D, Kept>.self, pull: pull)
+    operations.show { model, context in
+      try DriverBox<D, Kept>.with(context) {
+        try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
+      }
+    }
+    operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
+    operations.clearsCommands = true
+    return operations
+  }
+
   /// Renders a model that has commands or new levels. It is `inout` only so that it is not copied.
   @inlinable @inline(never) func render(commandsIn model: inout D.Model, _ context: DriverContext) throws {
     let (summary, hasCommands) = (model.summary, model.hasCommands)
@@ -108,5 +121,15 @@ extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
     rendered = summary
     if hasCommands { context.holdCommands() }
     try render(model, context)
+  }
+}
+
+extension DriverBox where D: RestoringDriver {
+  @inlinable static var restorer: WireOperations.Render {
+    { model, context in
+      try DriverBox<D, Kept>.with(context) { box in
+        if box.stub == nil { try box.driver.restore(&model.assumingMemoryBound(to: D.Model.self).pointee, context) }
+      }
+    }
   }
 }

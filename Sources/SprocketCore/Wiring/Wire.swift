@@ -65,16 +65,24 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
   ) where D.Model: Equatable {
     var operations = WireOperations(DriverBox<D, D.Model>.self, event: event)
-    operations.changesModel = true
-    operations.restore = { model, context in
-      try DriverBox<D, D.Model>.with(context) { box in
-        if box.stub == nil { try box.driver.restore(&model.assumingMemoryBound(to: D.Model.self).pointee, context) }
-      }
-    }
+    operations.restore = DriverBox<D, D.Model>.restorer
+    operations.restoresModel = true
     operations.show { model, context in
       try DriverBox<D, D.Model>.render(model.assumingMemoryBound(to: D.Model.self).pointee, if: !=, context)
     }
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations.focused(through: Lens(model))))
+  }
+
+  /// Wires a driver that restores a model which holds commands.
+  @inlinable @inline(never)
+  public init<D: RestoringDriver>(
+    _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
+  ) where D.Model: CommandModel {
+    var operations = DriverBox<D, D.Model.Summary>.commandOperations(
+      pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
+    operations.restore = DriverBox<D, D.Model.Summary>.restorer
+    operations.restoresModel = true
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations.focused(through: Lens(model))))
   }
 
   /// Wires a driver that is rendered once for each activity of its model's type that the reducer emits.
@@ -126,15 +134,9 @@ extension Wire {
     _ driver: D, commandsThrough lenses: [Lens], pull: @escaping WireOperations.Pull
   )
   where D.Model: CommandModel {
-    var operations = WireOperations(DriverBox<D, D.Model.Summary>.self, pull: pull)
-    operations.show { model, context in
-      try DriverBox<D, D.Model.Summary>.with(context) {
-        try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)
-      }
+    let operations = lenses.reduce(DriverBox<D, D.Model.Summary>.commandOperations(pull: pull)) {
+      $0.focused(through: $1)
     }
-    operations.changesModel = true
-    operations.clearCommands = { $0.assumingMemoryBound(to: D.Model.self).pointee.clearCommands() }
-    operations = lenses.reduce(operations) { $0.focused(through: $1) }
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations))
   }
 }

@@ -19,7 +19,8 @@
   var makeOperations: (Stub?) -> WireOperations
   /// The type of the model, for a wire that reads it from the frame.
   @usableFromInline var modelType: Any.Type = Never.self
-  @usableFromInline var changesModel: Bool = false
+  @usableFromInline var clearsCommands: Bool = false
+  @usableFromInline var restoresModel: Bool = false
 
   @usableFromInline init(_ driver: some Driver, makeOperations: @escaping (Stub?) -> WireOperations) {
     claims = driver.claims
@@ -35,13 +36,14 @@
       return running
     }
     if operations.hasModel { modelType = D.Model.self }
-    changesModel = operations.changesModel
+    (clearsCommands, restoresModel) = (operations.clearsCommands, operations.restoresModel)
   }
 
   /// Refuses a wire that would never clear its commands, or never restore its model. The compiler cannot: it passes
   /// over an unavailable initialiser for one that is available.
   func check() throws {
-    guard !changesModel, modelType is any CommandModel.Type || driverType is any RestoringDriver.Type else { return }
+    let wouldNotClear = !clearsCommands && modelType is any CommandModel.Type
+    guard wouldNotClear || (!restoresModel && driverType is any RestoringDriver.Type) else { return }
     throw Fault(
       .other,
       "the wire of \(name)\(claims.first.map { " '\($0.name)'" } ?? "") has to change its model; "

@@ -34,9 +34,11 @@
   @usableFromInline var render: Render = { _, _ in }
   /// The same, and maybe quicker, once the seed has been rendered. It need not heed a stub.
   @usableFromInline var renderAgain: Render = { _, _ in }
-  /// Whether one of the next two has been given.
-  @usableFromInline var changesModel: Bool = false
+
+  @usableFromInline var clearsCommands: Bool = false
   @usableFromInline var clearCommands: (_ frame: UnsafeMutableRawPointer) -> Void = { _ in }
+
+  @usableFromInline var restoresModel: Bool = false
   @usableFromInline var restore: Render = { _, _ in }
 
   @usableFromInline var isFollower: Bool = false

@@ -6,6 +6,12 @@ private struct Totals: Codable, Equatable {
   var litres = 0
 }
 
+/// `Totals` as a later release has it.
+private struct Limited: Codable, Hashable {
+  var litres = 0
+  var limit: Int
+}
+
 private struct Frame<Value> {
   var value: Value
   var news: [StoredEvent] = []
@@ -34,13 +40,17 @@ extension Frame: Sendable where Value: Sendable {}
     }
   }
 
-  /// Leaves these values on the disk, one after another.
+  /// Leaves a value on the disk, from a run with this seed.
+  private func leave<Value: Codable & Equatable & Sendable>(_ value: Value, over seed: Value, as name: String = "zones")
+    throws
+  {
+    let bench = try start(seed, Stored(name))
+    bench.send(.set(value))
+    bench.stop()
+  }
+
   private func store(_ litres: Int...) throws {
-    for litres in litres {
-      let bench = try start()
-      bench.send(.set(Totals(litres: litres)))
-      bench.stop()
-    }
+    for litres in litres { try leave(Totals(litres: litres), over: Totals(), as: "totals") }
   }
 
   @Test func theValueIsBackBeforeTheFirstRender() throws {
@@ -175,24 +185,53 @@ extension Frame: Sendable where Value: Sendable {}
   }
 
   @Test func aNewFieldOfAnElementStartsAsInTheSeedsElement() throws {
-    struct More: Codable, Equatable {
-      var litres = 0
-      var limit: Int
-    }
-    let first = try start([Totals(), Totals()], Stored("zones"))
-    first.send(.set([Totals(litres: 1), Totals(litres: 2)]))
-    first.stop()
-    let second = try start([More(limit: 8), More(limit: 9)], Stored("zones"))
-    #expect(second.frame.value == [More(litres: 1, limit: 8), More(litres: 2, limit: 9)])
+    try leave([Totals(litres: 1), Totals(litres: 2)], over: [])
+    let second = try start([Limited(limit: 8), Limited(limit: 9)], Stored("zones"))
+    #expect(second.frame.value == [Limited(litres: 1, limit: 8), Limited(litres: 2, limit: 9)])
+  }
+
+  @Test func aNewFieldInADictionaryStartsAsUnderTheSeedsSameKey() throws {
+    enum Zone: String, Codable { case back, front, lawn }
+    try leave([Zone.back: Totals(litres: 1), .lawn: Totals(litres: 2)], over: [:])
+    let seed = [Zone.back: Limited(limit: 7), .front: Limited(limit: 8), .lawn: Limited(limit: 9)]
+    let restored = try start(seed, Stored("zones")).frame.value
+    #expect(restored == [.back: Limited(litres: 1, limit: 7), .lawn: Limited(litres: 2, limit: 9)])
+  }
+
+  @Test func aNewFieldIsNeverTakenFromAnotherElementOfASetOrADictionary() throws {
+    try leave([Totals(litres: 2)], over: [])
+    #expect(try start(Set([Limited(litres: 1, limit: 7)]), Stored("zones")).frame.news.first == .lost)
+    try leave([2.5: Totals(litres: 2)], over: [:], as: "keyed")
+    #expect(try start([1.5: Limited(limit: 7)], Stored("keyed")).frame.news.first == .lost)
+  }
+
+  @Test func aNewFieldInAnEnumsPayloadStartsAsInTheSeed() throws {
+    enum Mode<Payload: Codable & Equatable & Sendable>: Codable, Equatable { case auto(Payload) }
+    try leave(Mode.auto(Totals(litres: 3)), over: .auto(Totals()))
+    #expect(try start(Mode.auto(Limited(limit: 9)), Stored("zones")).frame.value == .auto(Limited(litres: 3, limit: 9)))
   }
 
   @Test func aCommandIsNeverStored() throws {
     var leaving = Lifecycle.Model()
     leaving.exit()
-    let first = try start(Lifecycle.Model(), Stored("life"))
-    first.send(.set(leaving))
+    try leave([leaving], over: [])
+    #expect(try start([Lifecycle.Model](), Stored("zones")).frame.value.map(\.hasCommands) == [false])
+  }
+
+  @Test func aModelWithCommandsIsBothRestoredAndCleared() throws {
+    func start() throws -> TestBench<Serial.Model, Int> {
+      try TestBench(seed: Serial.Model(), start: BenchStart(disk: disk)) { port, baud, _ in
+        port.baud = baud
+        port.send("hello")
+      } wiring: {
+        Wire(Stored("port"), model: \.self)
+      }
+    }
+    let first = try start()
+    first.send(9600)
+    #expect(!first.frame.hasCommands)
     first.stop()
-    #expect(try !start(Lifecycle.Model(), Stored("life")).frame.value.hasCommands)
+    #expect(try start().frame == Serial.Model(baud: 9600))
   }
 
   @Test func aChangedTypeWithNoMigrationIsKeptAndTheLogSaysWhatToDo() throws {
