@@ -31,7 +31,8 @@ public struct RecordingSource: ExpressibleByStringInterpolation, Sendable {
 extension TestBench {
   /// Folds a recording through the app's reducer, with the settings that it was made with.
   ///
-  /// The test fails at the first frame that differs, and if the recording cannot be read or has no event to check.
+  /// The test fails at the first frame that differs, and if the recording cannot be read, has no event to check, or ends
+  /// in a crash and lacks the last event before it.
   /// - Returns: The last frame, if the replay got that far.
   @discardableResult public static func replay<A: App<Frame, Event>>(
     _ app: A, _ recording: RecordingSource, file: StaticString = #filePath, line: UInt = #line
@@ -44,8 +45,9 @@ extension TestBench {
       var replay = try Replay(
         reader, through: program, poller: SimulatedPoller(), log: Log(threshold: .error) { _, _ in })
       let tally = try replay.run()
+      guard !tally.lacksCrash else { throw Fault(.other, "\(reader.name): \(tally)") }
       // Getting through the event that once crashed the reducer is a check too.
-      guard tally.checked > 0 || (tally.endedInCrash && tally.reduced > 0) else {
+      guard tally.checked > 0 || tally.survivedCrash else {
         throw Fault(.other, "\(reader.name): it has no event to check")
       }
       return program.currentFrame as? Frame

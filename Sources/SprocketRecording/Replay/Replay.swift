@@ -11,8 +11,14 @@ package struct Replay {
     fileprivate var unchecked: Int = 0
     fileprivate var ending: Entry.Ending?
     fileprivate var cutLine: Int?
+    fileprivate var reducedLast: Bool = false
 
-    package var endedInCrash: Bool { if case .signal = ending { true } else { false } }
+    /// Whether the app crashed in the recording, and here got through the last event.
+    package var survivedCrash: Bool { endedInCrash && reducedLast }
+    /// Whether the app crashed in the recording, at or after an event that could not be replayed.
+    package var lacksCrash: Bool { endedInCrash && !reducedLast }
+
+    private var endedInCrash: Bool { if case .signal = ending { true } else { false } }
 
     package var description: String {
       let notes: [String?] = [
@@ -21,8 +27,9 @@ package struct Replay {
         missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
         cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
         ending.map { "in the recording, \($0)" },
-        endedInCrash
+        survivedCrash
           ? "here it did not: the cause is mended, or lies in a driver or an effect, which a replay leaves out" : nil,
+        lacksCrash ? "the recording lacks the last event, so this says nothing of that; is its wire redacted?" : nil,
       ]
       return notes.compactMap { $0 }.joined(separator: "\n")
     }
@@ -62,12 +69,13 @@ package struct Replay {
       case .snapshot(let number, _, let frame, _): try take(snapshot: frame, after: number)
       case .step(let step):
         announce(step, reader)
-        try take(step)
+        try reduce(step)
         announce(nil, reader)
+        try check(step)
       case .gap(_, let count):
         tally.missed += min(count, .max / 2 - tally.missed)
         giveUpChecking()
-        recorded = nil
+        (recorded, tally.reducedLast) = (nil, false)
       case .end(_, let ending): tally.ending = ending
       case .header, .pin, .port: break
       }
@@ -102,7 +110,7 @@ package struct Replay {
     number > self.number && firstUnchecked == nil && recorded?.changes(to: frame) == []
   }
 
-  private mutating func take(_ step: Entry.Step) throws {
+  private mutating func reduce(_ step: Entry.Step) throws {
     guard recorded != nil else { throw reader.fault("this event has no snapshot before it; is the file whole?") }
     try rehearsal.remember(times: step.number - number - 1)
     (number, lastStep, firstUnchecked) = (step.number, step, firstUnchecked ?? step.number)
@@ -117,6 +125,10 @@ package struct Replay {
     } else {
       isAdrift = true
     }
+    tally.reducedLast = !isAdrift
+  }
+
+  private mutating func check(_ step: Entry.Step) throws {
     if let changes = step.changes {
       do {
         for change in changes { try recorded?.apply(change) }

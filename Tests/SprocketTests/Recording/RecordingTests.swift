@@ -149,6 +149,16 @@ private let script = """
     #expect(TestBench.replay(Meter(hides: hides), .text(text))?.presses == 52)
   }
 
+  @Test func aCrashAtAHiddenEventIsNotPassedOffAsMended() throws {
+    let all = try record(Meter(), script: script).split(separator: "\n").dropLast()
+    let last = try #require(lines("event", in: all.joined(separator: "\n")).last?["n"]?.integer)
+    let hidden = #"{"type":"event","t":7000000000,"n":\#(last + 1),"occurred":7000000000,"wire":"port"}"#
+    let text = "\(all.joined(separator: "\n"))\n\(hidden)\n" + #"{"type":"end","t":7000000000,"signal":4}"# + "\n"
+    let report = replay(text, through: Meter())
+    #expect(report.contains("lacks the last event") && !report.contains("mended"))
+    withKnownIssue { TestBench.replay(Meter(), .text(text)) }
+  }
+
   @Test func aHiddenWireExcusesNoOtherDifference() throws {
     let busy = (1...6).map { "\($0)s send port \"x\\n\"\n+1ms press button\n" }.joined()
     let text = try record(Meter(hides: .nothing), script: busy)
