@@ -27,7 +27,7 @@ public struct Button: Driver {
 
     public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
-    public var description: String { name.description }
+    public var description: String { lostCount.map { "\(name)(\($0))" } ?? name.description }
   }
 
   private let name: String

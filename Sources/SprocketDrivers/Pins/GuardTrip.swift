@@ -15,10 +15,11 @@ public struct GuardTrip: Hashable, Sendable, Codable, CustomStringConvertible {
   /// The same trip, of another pin.
   public func on(pin: Int) -> GuardTrip { GuardTrip(name: name, pin: pin) }
 
-  /// Compares by kind alone, so that `== .maxOn` holds whatever the pin.
+  /// Compares by kind alone, so that `== .maxOn` holds whatever the pin. A wire compares in the same way, so put ``pin``
+  /// itself in a model that shows it.
   public static func == (left: GuardTrip, right: GuardTrip) -> Bool { left.name == right.name }
 
   public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
-  public var description: String { name.description }
+  public var description: String { pin == 0 ? name.description : "\(name)(pin \(pin))" }
 }

@@ -50,12 +50,16 @@ extension Serial {
     /// The same status with modem lines.
     public func showing(_ lines: ModemLines) -> Status { Status(name: name, count: count, lines: lines) }
 
-    /// Compares by kind alone, so that `== .disconnected` holds whatever the count.
+    /// Compares by kind alone, so that `== .disconnected` holds whatever the count. A wire compares in the same way, so
+    /// put ``count`` or ``lines`` themselves in a model that shows them.
     public static func == (left: Status, right: Status) -> Bool { left.name == right.name }
 
     public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 
-    public var description: String { count == 0 ? name.description : "\(name)(\(count))" }
+    public var description: String {
+      let details = (count == 0 ? [] : ["\(count)"]) + lines.names
+      return details.isEmpty ? name.description : "\(name)(\(details.joined(separator: ", ")))"
+    }
   }
 
   /// The control lines of a serial port.
@@ -78,5 +82,12 @@ extension Serial {
     public static var carrier: ModemLines { ModemLines(rawValue: 16) }
     /// Ring indicator.
     public static var ring: ModemLines { ModemLines(rawValue: 32) }
+
+    fileprivate var names: [String] {
+      let all: [(ModemLines, String)] = [
+        (.dtr, "dtr"), (.rts, "rts"), (.cts, "cts"), (.dsr, "dsr"), (.carrier, "carrier"), (.ring, "ring"),
+      ]
+      return all.filter { contains($0.0) }.map(\.1)
+    }
   }
 }

@@ -41,17 +41,31 @@ import Testing
     struct Frame {
       var port = Serial.Model()
       var total = 0
+      var ports = [Serial.Model()]
       let fixed = Serial.Model()
     }
     let wires: [Wire<Frame, Never>] = [
       Wire(Serial("p"), model: { $0.port }), Wire(Serial("p"), model: \.fixed),
       Wire(Serial("p"), model: \.port, changed: !=), Wire(Stored("t"), model: { $0.total }),
       Wire(Stored("t"), model: \.total, changed: !=), Wire(Stored("t"), activities: Int.self),
+      Wire(Stored("t"), models: \.ports, at: 0),
     ]
     for wire in wires {
       let error = fault { try TestBench<Frame, Never>(seed: Frame()) { wire } }
       #expect(error?.description.contains("give 'model:' as a key path to a 'var'") == true)
     }
+  }
+
+  @Test func detailsThatEqualityPassesOverStillShowInADiff() {
+    var (button, knob) = (Button.Event.edgesLost, RotaryEncoder.Event.edgesLost)
+    (button.lostCount, knob.lostCount) = (3, 4)
+    let plain = (GuardTrip.maxOn, Serial.Status.modemLines, Button.Event.edgesLost, RotaryEncoder.Event.edgesLost)
+    let detailed = (GuardTrip.maxOn.on(pin: 2), Serial.Status.modemLines.showing([.cts, .carrier]), button, knob)
+    #expect(plain == detailed)
+    #expect(
+      Fields.differences(from: plain, to: detailed).map(\.new) == [
+        "maxOn(pin 2)", "modemLines(cts, carrier)", "edgesLost(3)", "edgesLost(4)",
+      ])
   }
 
   @Test func sizesOutOfRangeAreBroughtIntoIt() throws {
