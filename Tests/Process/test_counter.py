@@ -35,8 +35,8 @@ def test_a_peer_that_stops_reading_holds_up_the_input_and_then_gets_every_reply_
     assert pty.peer.exchange(rest, lambda got: len(got) >= len(expected), chunk=13) == expected
 
 
-def test_huge_lines_and_arbitrary_bytes_get_one_error_each_in_flat_memory(start, pty):
-    app = start("counter")
+def test_huge_lines_and_arbitrary_bytes_get_one_error_each_in_flat_memory(start, pty, allocations):
+    app = start("counter", environment=allocations.environment)
     noise = random.Random(1)
 
     def one_round():
@@ -47,10 +47,11 @@ def test_huge_lines_and_arbitrary_bytes_get_one_error_each_in_flat_memory(start,
     # Enough rounds to have used every buffer of the pool.
     for _ in range(12):
         one_round()
-    resident = int(app.field("RssAnon"))
+    # Not the resident size: that rises whenever the ring first reaches a page, which depends on where the ring lies.
+    warm = allocations.in_all(), app.field("VmData")
     for _ in range(20):
         one_round()
-    assert int(app.field("RssAnon")) == resident
+    assert (allocations.in_all(), app.field("VmData")) == warm
 
 
 def test_nothing_is_allocated_from_port_to_reducer_to_port(start, pty, allocations):
