@@ -35,9 +35,8 @@ test-docs: ## Compile the manual's Swift, follow its links, and build its driver
 	$(PYTEST) Tests/Docs
 
 api-check: ## Compare the libraries' public interface with that of a commit: make api-check BASE=v1
-	@scripts/install-packages build
-	swift package diagnose-api-breaking-changes $(or $(BASE),$(error name a commit: make api-check BASE=…)) \
-	  $(foreach name,Sprocket SprocketCore SprocketDrivers SprocketTesting,--targets $(name))
+	@scripts/install-packages build test
+	scripts/api-check "$(BASE)"
 
 test-debian13: ## Run `make test` with Debian 13's Swift 6.0 and libgpiod 2.
 	@scripts/install-packages debian13
