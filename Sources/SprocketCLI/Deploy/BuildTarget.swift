@@ -25,6 +25,8 @@ struct BuildTarget {
     case let other?:
       throw Fault(.usage, "there is no target \(other.printable.quoted); use debian13-arm64 or debian13-amd64")
     }
+    // The first tool would make it anyway, and then be blamed for its failure.
+    if isInBuildRoot { try tool(["true"], name: "preparing the build root").run() }
   }
 
   func tool(_ words: [String], name: String? = nil) -> Subprocess {

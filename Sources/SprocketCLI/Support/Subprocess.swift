@@ -20,6 +20,7 @@ struct Subprocess {
   func output() throws -> String {
     var ends: [Int32] = [-1, -1]
     try systemCall { pipe(&ends) }.orFault("make a pipe")
+    for end in ends { systemCall { fcntl(end, F_SETFD, FD_CLOEXEC) } }
     let reading = File(owning: Descriptor(owning: ends[0]))
     let child: pid_t
     do {
