@@ -33,7 +33,7 @@ struct PanelLayout {
   }
 
   private var titleRow: StyledLine {
-    StyledLine((" \(state.title)", .bold), ("  simulated  \(seconds(now, places: 1))", .dim))
+    StyledLine((" \(state.title)", .bold), ("  simulated  \(state.seconds(now, places: 1))", .dim))
   }
 
   private var helpRow: StyledLine {
@@ -75,7 +75,7 @@ struct PanelLayout {
   private func rows(of port: SimulatedBoard.Port, trafficRows: Int) -> [StyledLine] {
     let traffic = state.traffic[port.name, default: []].suffix(trafficRows).map { entry in
       let style: Colour = if case .transmitted = entry.kind { .green } else { .cyan }
-      return StyledLine(("   \(seconds(entry.time, places: 3))  ", .dim), ("\(entry.kind)", style))
+      return StyledLine(("   \(state.seconds(entry.time, places: 3))  ", .dim), ("\(entry.kind)", style))
     }
     let draft = state.drafts[port.name, default: ""].printable.suffix(max(size.columns - 5, 0))
     let prompt =
@@ -86,11 +86,7 @@ struct PanelLayout {
   private func rows(of fields: [Fields.Leaf], limit: Int) -> [StyledLine] {
     let shown = fields.prefix(fields.count > limit ? max(limit - 1, 1) : limit)
     let width = shown.map(\.path.count).max() ?? 0
-    let rows = shown.map { StyledLine(("   \($0.path.padded(to: width))  ", .dim), ($0.text, .plain)) }
+    let rows = shown.map { StyledLine(("   \($0.path.padded(to: width))  ", .dim), (state.text(of: $0), .plain)) }
     return shown.count < fields.count ? rows + [StyledLine(("   …", .dim))] : rows
-  }
-
-  private func seconds(_ time: Instant, places: Int) -> String {
-    "\((Instant.zero + (time - state.startedAt)).description.dropLast(7 - places)) s"
   }
 }

@@ -23,6 +23,16 @@ struct PanelState {
     }
   }
 
+  /// A time by the panel's own clock, which starts with the run.
+  func seconds(_ time: Instant, places: Int) -> String {
+    "\((Instant.zero + (time - startedAt)).description.dropLast(7 - places)) s"
+  }
+
+  func text(of field: Fields.Leaf) -> String {
+    guard let time = field.value as? Instant, time >= startedAt else { return field.text }
+    return seconds(time, places: 3)
+  }
+
   func selectedPort(on board: SimulatedBoard) -> SimulatedBoard.Port? {
     let index = selection - board.inputs.count
     return board.ports.indices.contains(index) ? board.ports[index] : nil

@@ -37,6 +37,7 @@ def counter(binaries):
         (["--check", f"--board={BOARD}"], 0, "ok (pins: 4, ports: 1)"),
         ([], 64, "give a wiring file"),
         (["--simulat"], 64, "did you mean --simulate?"),
+        (["--simulate", BOARD], 64, f"did you mean --board {BOARD}?"),
         ([""], 64, "unknown argument ''"),
         (["--board"], 64, "--board needs a FILE"),
         (["--board", "--check"], 64, "--board needs a FILE"),

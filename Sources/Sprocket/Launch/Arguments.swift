@@ -36,7 +36,7 @@ package struct Arguments {
       }
       let parts = word.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
       guard let flag = flags.first(where: { $0.name == parts[0] }) else {
-        let guess = parts[0].nearest(in: flags.map(\.name)).map { "; did you mean \($0)?" } ?? ""
+        let guess = Self.guess(for: parts[0], among: flags.map(\.name)).map { "; did you mean \($0)?" } ?? ""
         throw Fault(.usage, "unknown argument \(word.printable.quoted)\(guess)")
       }
       var value = parts.dropFirst().first
@@ -50,6 +50,13 @@ package struct Arguments {
         throw Fault(.usage, "\(flag.name) is given twice")
       }
     }
+  }
+
+  private static func guess(for word: String, among names: [String]) -> String? {
+    let wiringFlags = ["--board", "--wiring"]
+    guard let wiring = names.first(where: wiringFlags.contains) else { return word.nearest(in: names) }
+    if word.lowercased().hasSuffix(".toml") { return "\(wiring) \(word.printable)" }
+    return wiringFlags.contains(word) ? wiring : word.nearest(in: names)
   }
 
   /// A flag's value, which is empty for one that takes none. Nil if it was not given.

@@ -20,6 +20,11 @@ extension BoardDescription {
   }
 
   private mutating func read(_ root: TableReader) throws {
+    guard root.has(anyOf: "include", "headers", "chips") || !root.has(anyOf: "pins", "ports") else {
+      return root.report.error(
+        at: nil, "this is a wiring file, and not the description of a board",
+        fix: "name a board; 'sprocket pinout' takes a wiring file after --wiring")
+    }
     if let entry = root["include"], let other = entry.text(like: "headers/raspberry-pi") { try include(other, entry) }
     func texts(_ key: String) -> [String] { root[key]?.elements.compactMap { $0.text(like: "…") } ?? [] }
     title = root["title"]?.text(like: "My board") ?? name

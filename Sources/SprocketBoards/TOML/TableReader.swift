@@ -21,6 +21,9 @@ final class TableReader {
     return byKey[key.folded]
   }
 
+  /// Whether the table has any of these keys. It does not count as asking for them.
+  func has(anyOf keys: String...) -> Bool { keys.contains { byKey[$0.folded] != nil } }
+
   func required(_ key: String) -> Entry? {
     if let entry = self[key] { return entry }
     report.error(at: owner.keyPlace, "\(owner.key.quoted) lacks \(key.quoted)", fix: "add \(key) = …")
@@ -60,7 +63,8 @@ final class TableReader {
     if let guess = key.nearest(in: asked) { return "did you mean \(guess.quoted)?" }
     var seen: Set<String> = []
     let keys = asked.filter { seen.insert($0).inserted }
-    return keys.isEmpty ? "remove it; no key belongs here" : "remove it, or use \(keys.alternatives)"
+    // Only an app's settings can ask for no key at all.
+    return keys.isEmpty ? "remove it, or add it to the app's Settings" : "remove it, or use \(keys.alternatives)"
   }
 
   private func unique(by identity: (String) -> String) -> [Entry] {

@@ -102,8 +102,11 @@ struct BoardChoice {
     guard let board = board(for: entry) else { return nil }
     guard let pin = board.pin(named: text) else {
       let example = board.pins.first { $0.kind == .gpio }.map { $0.names.prefix(1) + [$0.position] } ?? []
+      // A pin with another number is another wire, however near its name.
+      let names = board.pins.filter { $0.kind == .gpio }.flatMap { $0.names + [$0.position] }
+        .filter { $0.filter(\.isNumber) == text.filter(\.isNumber) }
       let fix =
-        text.nearest(in: ["virtual"]).map { "did you mean \($0.quoted)?" }
+        text.nearest(in: ["virtual"] + names).map { "did you mean \($0.quoted)?" }
         ?? "write a name such as \(example.map { "\"\($0)\"" }.alternatives); 'sprocket pinout \(board.name)' shows them all"
       entry.report.error(at: entry.place, "\(board.titleWithArticle) has no pin \(text.quoted)", fix: fix)
       return nil
@@ -118,13 +121,15 @@ struct BoardChoice {
   }
 
   private func rejectBare(_ number: Int64, _ entry: Entry) -> LineAddress? {
-    let physical = (description?.headers ?? ["J8"]).map { header in
-      "\"\(header):\(number)\""
-        + (description?.pin(named: "\(header):\(number)")?.names.first.map { " (which is \($0))" } ?? "")
+    let spellings = (description?.headers ?? ["J8"]).map { "\($0):\(number)" } + ["GPIO\(number)"]
+    let choices: [String] = spellings.compactMap { name in
+      guard let description else { return "\"\(name)\"" }
+      guard let pin = description.pin(named: name), pin.kind == .gpio else { return nil }
+      let other = name == pin.position ? pin.names.first : pin.position
+      return "\"\(name)\"\(other.map { " (which is \($0))" } ?? "")"
     }
-    let named = description?.pin(named: "GPIO\(number)").map { " (which is \($0.position))" }
-    let choices = physical + (named == nil && description != nil ? [] : ["\"GPIO\(number)\"\(named ?? "")"])
-    entry.report.error(at: entry.place, "pin \(number) is ambiguous", fix: "write \(choices.alternatives)")
+    let fix = choices.isEmpty ? "write a name that 'sprocket pinout' shows" : "write \(choices.alternatives)"
+    entry.report.error(at: entry.place, "pin \(number) is ambiguous", fix: fix)
     return nil
   }
 

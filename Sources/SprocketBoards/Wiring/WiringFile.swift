@@ -21,6 +21,12 @@ package struct WiringFile {
   package init(_ source: SourceFile, on machine: Machine = .none) {
     report = Report(source)
     guard let root = TableReader(rootOf: report, format: Self.format) else { return }
+    guard root.has(anyOf: "pins", "ports") || !root.has(anyOf: "include", "headers", "chips") else {
+      report.error(
+        at: nil, "this is the description of a board, and not a wiring file",
+        fix: "give its path as 'board' in a wiring file; 'sprocket pinout FILE' checks and draws it")
+      return
+    }
     let (boardEntry, base, overrides) = (root["board"], Sections(root), root.tables(in: "on"))
     root.rejectUnknownKeys()
     let choice = BoardChoice(

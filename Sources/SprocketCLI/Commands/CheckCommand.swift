@@ -29,6 +29,7 @@ extension Command {
       + plan.ports.map { ($0.name, ["\($0.device)", "\($0.baud) baud"]) }
     let width = rows.map(\.0.count).max() ?? 0
     for (name, parts) in rows { say("  \(name.padded(to: width))  \(parts.compactMap { $0 }.joined(separator: ", "))") }
+    say("Only the app can check the names and [app]: APP --check --board \(path.printable)".coloured(.dim))
     return 0
   }
 }

@@ -132,7 +132,7 @@ struct PackageTemplate {
 
   private var wiring: String {
     """
-    # `sprocket pinout --wiring wiring.toml` draws this, and `sprocket check wiring.toml` checks it.
+    # `sprocket pinout --wiring wiring.toml` draws this, and the app's `--check --board wiring.toml` checks it.
     format = 1
     board = "auto"
 

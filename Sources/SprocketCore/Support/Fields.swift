@@ -1,6 +1,6 @@
 /// Takes a value apart into its leaves, to show it or to compare two.
 package enum Fields {
-  package typealias Leaf = (path: String, text: String)
+  package typealias Leaf = (path: String, text: String, value: Any)
 
   /// The first `limit` leaves of a value, each with its path, such as `zones[2].isOpen`.
   package static func leaves(of value: Any, limit: Int = .max) -> [Leaf] {
@@ -18,7 +18,7 @@ package enum Fields {
       return visit(wrapped.value, path: path, depth: depth, limit: limit, into: &leaves)
     }
     guard depth < maximumDepth, let parts = parts(of: value, mirror) else {
-      return leaves.append((path, text(of: value, mirror).printable))
+      return leaves.append((path, text(of: value, mirror).printable, value))
     }
     for (step, part) in parts {
       guard leaves.count < limit else { return }
@@ -60,8 +60,12 @@ extension Fields {
   /// The leaves in which two values differ. One that only one of them has is nil in the other.
   package static func differences(from old: Any, to new: Any) -> [(path: String, old: String?, new: String?)] {
     let (before, after) = (leaves(of: old), leaves(of: new))
-    let (oldText, newText) = (Dictionary(before) { $1 }, Dictionary(after) { $1 })
+    let (oldText, newText) = (texts(of: before), texts(of: after))
     let paths = before.map(\.path) + after.map(\.path).filter { oldText[$0] == nil }
     return paths.filter { oldText[$0] != newText[$0] }.map { ($0, oldText[$0], newText[$0]) }
+  }
+
+  private static func texts(of leaves: [Leaf]) -> [String: String] {
+    Dictionary(leaves.map { ($0.path, $0.text) }) { $1 }
   }
 }

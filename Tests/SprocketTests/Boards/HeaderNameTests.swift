@@ -73,6 +73,8 @@ import Testing
     ("pin = 'J8:6'", #"4: J8:6 (GND) is a ground pin / use a GPIO pin; "GPIO6" is J8:31"#),
     ("pin = '3v3'", "4: J8:1 (3V3) is a power pin"), ("pin = 'GPIO28'", "4: a Raspberry Pi 5 has no pin 'GPIO28'"),
     ("pin = 'J811'", "has no pin 'J811'"), ("pin = 'GPIO0_17'", "has no pin"),
+    ("pin = 17", #"ambiguous / write "GPIO17" (which is J8:11)"#), ("pin = 99", "a name that 'sprocket pinout' shows"),
+    ("pin = 'GPOI17'", "did you mean 'GPIO17'?"), ("pin = 'GPIO29'", "has no pin 'GPIO29' / write a name such as"),
     ("pin = 'virtaul'", "did you mean 'virtual'?"),
     ("pin = 'GPIO17'\n[pins.b]\npin = 'J8:11'", "5: 'b' and 'a' on line 3 are both J8:11 (GPIO17)"),
     ("pin = 'GPIO17'\n[pins.b]\nchip = 'pinctrl-rp1'\nline = 17", "are both J8:11 (GPIO17)"),

@@ -1,7 +1,8 @@
-import SprocketPanel
 import SprocketSimulation
 import SprocketTesting
 import Testing
+
+@testable import SprocketPanel
 
 /// The panel's parts. `Tests/Process/test_panel.py` drives the whole of it in tmux.
 @Suite struct PanelTests {
@@ -18,6 +19,12 @@ import Testing
     #expect(waveform.text(at: ms(750), width: 10) == "  ▁▁██▁▁▒▁")
     #expect(waveform.text(at: ms(950), width: 5) == "▁▒▁▁▁")
     #expect(waveform.text(at: .seconds(1_000_000), width: 3) == "▁▁▁")
+  }
+
+  @Test func anInstantInTheFrameIsShownByThePanelsClock() {
+    let state = PanelState(title: "", startedAt: .zero + .seconds(1000))
+    let frame = (offAt: Instant?.some(.zero + .milliseconds(1_004_100)), count: 3)
+    #expect(Fields.leaves(of: frame).map(state.text) == ["4.100 s", "3"])
   }
 
   @Test func aFrameIsShownLeafByLeafAndALargeOneIsCutShort() {
