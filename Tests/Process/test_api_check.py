@@ -35,4 +35,6 @@ def test_it_objects_to_what_breaks_a_user_and_to_nothing_else(tmp_path):
     harmless = RELEASED.replace("check", "verify").replace("wire", "join") + "public struct Bulb {}\n"
     assert check(harmless) == (0, "Lamp: nothing breaks\n")
     status, report = check(RELEASED.replace("public func light", "package func light").replace("Int", "Double"))
-    assert status == 1 and "light() has been removed" in report and "dim(to:)" in report
+    assert status == 1
+    assert "light() has been removed" in report
+    assert "dim(to:)" in report
