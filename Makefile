@@ -3,7 +3,6 @@ export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
 BUILD := $(or $(SWIFTPM_BUILD_DIR),.build)
 # As in a package, so that the tests run what a board would.
 RELEASE := swift build $(SPROCKET_SWIFT_FLAGS) -c release --static-swift-stdlib
-RACES := --scratch-path .build/races --sanitize=thread
 PYTEST := /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider
 
 PREFIX ?= /usr/local
@@ -11,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-docs api-check test-debian13 test-arm64 lab lab-systems budgets bench bench-lab soak races races-build fuzz lint install boards format clean
+.PHONY: demo test test-page test-docs api-check test-debian13 test-arm64 lab lab-systems budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -80,11 +79,7 @@ soak: ## Check for leaks over 100 million events, with unplugs and timers.
 
 races: ## Run the tests that use threads under Thread Sanitizer.
 	@scripts/install-packages build
-	TSAN_OPTIONS=halt_on_error=1 swift test $(RACES) --filter 'StoreTests|FeedbackTests'
-
-races-build: ## Build those, in whatever time other work leaves idle.
-	@scripts/install-packages build
-	nice -n 19 swift build --build-tests $(RACES)
+	TSAN_OPTIONS=halt_on_error=1 swift test --scratch-path .build/races --sanitize=thread --filter 'StoreTests|FeedbackTests'
 
 fuzz: ## Run libFuzzer, for FUZZ_SECONDS (20) on each target.
 	@scripts/install-packages build
