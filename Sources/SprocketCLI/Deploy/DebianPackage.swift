@@ -9,14 +9,17 @@ struct DebianPackage {
   let maintainer: String
   let target: BuildTarget
 
-  private var workFolder: String { "\(Paths.resolve(".") ?? ".")/.build/package/\(name)" }
+  // Packages of one name, for two boards, may be being made at once.
+  private var workFolder: String { "\(Paths.resolve(".") ?? ".")/.build/package/\(name)-\(ThisProcess.id)" }
   private var root: String { workFolder + "/root" }
 
   /// Returns the package's path.
   func make(program: String, service: (files: ServiceFiles, wiring: [String: [UInt8]])?, in folder: String) throws
     -> String
   {
-    try Subprocess(["rm", "-rf", "--", workFolder]).run()
+    let removal = Subprocess(["rm", "-rf", "--", workFolder])
+    try removal.run()
+    defer { try? removal.run() }
     let installed = "\(root)/usr/bin/\(name)"
     try writeFile("", to: installed, mode: 0o755)
     try target.strip(program, to: installed)
