@@ -103,8 +103,9 @@ struct BoardChoice {
     guard let pin = board.pin(named: text) else {
       let example = board.pins.first { $0.kind == .gpio }.map { $0.names.prefix(1) + [$0.position] } ?? []
       // A pin with another number is another wire, however near its name.
-      let names = board.pins.filter { $0.kind == .gpio }.flatMap { $0.names + [$0.position] }
-        .filter { $0.filter(\.isNumber) == text.filter(\.isNumber) }
+      let digits: String = text.filter(\.isNumber)
+      let allNames: [String] = board.pins.filter { $0.kind == .gpio }.flatMap { $0.names + [$0.position] }
+      let names = allNames.filter { $0.filter(\.isNumber) == digits }
       let fix =
         text.nearest(in: ["virtual"] + names).map { "did you mean \($0.quoted)?" }
         ?? "write a name such as \(example.map { "\"\($0)\"" }.alternatives); 'sprocket pinout \(board.name)' shows them all"
