@@ -82,9 +82,14 @@ class App:
         self.guest.run(f"kill -{name} {self.pid}")
 
     def descriptors(self):
-        """The fewest of a few counts, because a scan for an absent device has some of its own open for a moment."""
-        count = f"set -- /proc/{self.pid}/fd/*; echo $#"
-        return min(map(int, self.guest.run("; sleep 0.1; ".join([count] * 4)).split()))
+        """Counted within one sleep of the loop, because a search for a device has files of its own open."""
+        look = f'for task in /proc/{self.pid}/task/*; do echo "$(<$task/wchan) $(<$task/schedstat)"; done'
+
+        def count():
+            before, found, after = self.guest.run(f"{look}; set -- /proc/{self.pid}/fd/*; echo /$#/; {look}").split("/")
+            return "poll" in before and before.split() == after.split() and int(found)
+
+        return until(count, "the loop to sleep")
 
     def activity(self, seconds):
         """How often the app was switched out, and its processor time in hundredths of a second, over a while."""

@@ -39,8 +39,7 @@ def test_the_right_adapter_reconnects_twenty_times_under_traffic(start, adapter)
     descriptors = {"away": set(), "connected": set()}
     try:
         for cycle in range(1, 21):
-            # While it looks for the adapter it has a file of sysfs open for a moment. A leak would be in every count.
-            descriptors["away"].add(min(app.descriptors() for _ in range(3)))
+            descriptors["away"].add(app.descriptors())
             # Every other time the second adapter takes the first name, so that ours comes back under another.
             other.unplug()
             for each in [mine, other] if cycle % 2 else [other, mine]:
