@@ -19,12 +19,14 @@ class Guest:
     """A machine with a disk of its own, which keeps what the guest has written to it across a power cut."""
 
     def __init__(self, folder):
-        assert "LAB_DISK" in os.environ, "run these through 'make lab' or scripts/lab/run"
+        assert "LAB_SUITE" in os.environ, "run these through 'make lab' or scripts/lab/run"
         self.suite = os.environ["LAB_SUITE"]
         self.folder = folder
         self.cables = 0
         self.process = self.uart_cable = None
-        subprocess.run(["cp", "--sparse=always", os.environ["LAB_DISK"], folder / "disk"], check=True)
+        subprocess.run(
+            ["cp", "--sparse=always", ROOT / ".build/lab" / self.suite / "disk", folder / "disk"], check=True
+        )
 
     def __enter__(self):
         return self
@@ -50,14 +52,16 @@ class Guest:
         boot = "console=ttyS0 quiet panic=-1 no_timer_check"
         # Hardening is slow to emulate. Without these, starting a program takes nearly twice as long.
         boot += " mitigations=off norandmaps nokaslr init_on_alloc=0 randomize_kstack_offset=0"
-        boot += " cryptomgr.notests audit=0 apparmor=0 nowatchdog"
+        boot += " cryptomgr.notests audit=0 apparmor=0 nowatchdog rodata=off"
+        # Each of these would take half a second or more of a boot.
+        boot += " acpi=noirq initcall_blacklist=jent_mod_init,i8042_init"
         options = {
             "-accel": ["tcg"],
-            "-cpu": ["qemu64"],
-            "-m": ["2048"],
-            "-nic": ["none"],
+            # With no source of random numbers, the first Swift program would wait while the kernel gathered some.
+            "-cpu": ["qemu64,+rdrand"],
+            "-m": ["768"],
             "-display": ["none"],
-            "-kernel": [f"{kernel}/vmlinuz"],
+            "-kernel": [f"{kernel}/vmlinux"],
             "-initrd": [f"{kernel}/initrd"],
             "-drive": [f"file={folder}/disk,format=raw,if=virtio,cache=unsafe"],
             "-append": [boot],
@@ -67,7 +71,8 @@ class Guest:
             "-device": ["virtio-serial-pci", "virtserialport,chardev=agent,name=agent", "qemu-xhci,id=usb"],
         }
         arguments = [part for flag, values in options.items() for value in values for part in (flag, value)]
-        self.process = subprocess.Popen(["qemu-system-x86_64", "-no-reboot", *arguments], stdout=subprocess.DEVNULL)
+        command = ["qemu-system-x86_64", "-nodefaults", "-no-reboot", *arguments]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def connect(self):
         self.shell = self.open("agent")

@@ -9,6 +9,9 @@ mkdir -p "$cache"
 cached() {
   local name="$1" builder="$2" target scratch
   target="$cache/$name-$(sha256sum <"$0" | cut -c1-12)"
+  # Both guests may ask for the kernel at once.
+  exec 20>"$target.lock"
+  flock 20
   if [ ! -d "$target" ]; then
     scratch="$target.partial"
     rm -rf "$scratch"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a guest's ext4 disk, with everything that the tests run in /opt/lab, and prints its path.
+# Makes a guest's ext4 disk, with everything that the tests run in /opt/lab, as .build/lab/SUITE/disk.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 PATH="$PATH:/usr/sbin:/sbin"
@@ -15,7 +15,7 @@ mkdir -p "$tree"/{opt/lab,etc/systemd/system/multi-user.target.wants}
 # Each guest gets what its own Debian builds, so the Debian 13 guest tests Swift 6.0.
 builder=()
 [ "$suite" != trixie ] || builder=(scripts/debian13)
-"${builder[@]}" scripts/lab/programs.sh "$tree/opt/lab" >&2
+"${builder[@]}" scripts/lab/programs.sh "$tree/opt/lab"
 
 cp scripts/lab/agent "$tree/opt/lab"
 cat >"$tree/etc/systemd/system/lab.service" <<'UNIT'
@@ -31,9 +31,12 @@ ExecStart=/opt/lab/agent
 UNIT
 ln -s ../lab.service "$tree/etc/systemd/system/multi-user.target.wants"
 # These only slow the boot, or would take a port that the tests use.
-for unit in {serial-getty@,getty@,getty-static,ldconfig}.service modprobe@{dm_mod,drm,efi_pstore,fuse,loop}.service \
-  systemd-{binfmt,firstboot,hwdb-update,logind,pstore,random-seed}.service \
-  {dev-hugepages,dev-mqueue,sys-fs-fuse-connections}.mount; do
+for unit in {serial-getty@,getty@,getty-static,kmod-static-nodes,ldconfig}.service \
+  modprobe@{dm_mod,drm,efi_pstore,fuse,loop}.service systemd-tmpfiles-setup-dev{,-early}.service \
+  systemd-{binfmt,firstboot,hwdb-update,journal-catalog-update,journal-flush,logind,machine-id-commit}.service \
+  systemd-{modules-load,pstore,random-seed,remount-fs,repart,sysctl,sysusers,udev-load-credentials}.service \
+  systemd-{update-done,update-utmp,update-utmp-runlevel,user-sessions}.service \
+  {dpkg-db-backup,fstrim,systemd-tmpfiles-clean}.timer {dev-hugepages,dev-mqueue,sys-fs-fuse-connections}.mount; do
   ln -s /dev/null "$tree/etc/systemd/system/$unit"
 done
 
@@ -41,6 +44,7 @@ done
 fakeroot -- bash -ec '
   tar -xpf "$1/root.tar" -C "$3"
   bsdtar -xf "$2/modules.cpio" -C "$3"
-  mke2fs -q -t ext4 -E lazy_itable_init=0,lazy_journal_init=0 -d "$3" "$4" 1G' - "$root" "$kernel" "$tree" "$out/disk" >&2
+  # They would find nothing to do, at each boot and each reload.
+  rm -r "$3/lib/systemd/system-generators"
+  mke2fs -q -t ext4 -E lazy_itable_init=0,lazy_journal_init=0 -d "$3" "$4" 1G' - "$root" "$kernel" "$tree" "$out/disk"
 rm -rf "$tree"
-echo "$out/disk"

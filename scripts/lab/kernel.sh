@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Prints a folder that holds the guest's kernel (vmlinuz), its modules (modules.cpio) and an initrd that boots a disk.
+# Prints a folder that holds the guest's kernel (vmlinux), its modules (modules.cpio) and an initrd that boots a disk.
 # The packages are unpacked, never installed: installing them would put a kernel on the host.
+# Nothing is left compressed, since a guest would spend seconds of every boot on that.
 set -euo pipefail
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
@@ -50,6 +51,7 @@ pack_modules() {
   ln -s usr/lib pack/lib
   modprobe -d tree -S "$release" --show-depends -a "${modules[@]}" |
     awk '$1 == "insmod" { print $2 }' | sort -u | xargs cp -t "pack/$folder"
+  unxz "pack/$folder"/*.xz
   cp "tree/$folder"/modules.{order,builtin,builtin.modinfo} "pack/$folder"
   depmod -b pack "$release"
   bsdtar -cf modules.cpio --format newc --uid 0 --gid 0 -C pack usr
@@ -69,12 +71,21 @@ INIT
   bsdtar -cf initrd --format newc --uid 0 --gid 0 -C pack .
 }
 
+# The places are those of the x86 boot protocol. The payload's last four bytes are not part of its stream.
+unpack_kernel() {
+  local image="tree/boot/vmlinuz-$release" sectors offset length
+  sectors="$(od -An -j 0x1f1 -N 1 -tu1 "$image")"
+  read -r offset length < <(od -An -j 0x248 -N 8 -tu4 "$image")
+  dd if="$image" iflag=skip_bytes,count_bytes bs=1M skip=$(((sectors + 1) * 512 + offset)) count=$((length - 4)) \
+    status=none | bsdcat >vmlinux
+}
+
 build() {
   unpack_packages
   build_gpio_sim
   pack_modules
   pack_initrd
-  cp "tree/boot/vmlinuz-$release" vmlinuz
+  unpack_kernel
   rm -rf tree sim pack ./*.deb
 }
 

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 suite="${1:?usage: root.sh bookworm|trixie}"
-packages=systemd,udev,dbus,kmod,mount,procps,gpiod,libmicrohttpd12,libstdc++6,tzdata,strace
+packages=systemd,udev,kmod,mount,procps,gpiod,libmicrohttpd12,libstdc++6,tzdata,strace
 # For the benchmarks' baselines.
 packages+=,libuv1,python3-libgpiod,python3-serial
 
