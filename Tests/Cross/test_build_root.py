@@ -6,6 +6,10 @@ import subprocess
 from helpers import BINARIES, ROOT
 
 
+def with_stand_ins(folder):
+    return os.environ | {"PATH": f"{folder}:{os.environ['PATH']}", "SPROCKET_CACHE": str(folder / "cache")}
+
+
 def test_mmdebstrap_gets_its_low_descriptors_and_its_failure_is_told(tmp_path):
     stand_in = tmp_path / "mmdebstrap"
     stand_in.write_text(
@@ -15,12 +19,11 @@ def test_mmdebstrap_gets_its_low_descriptors_and_its_failure_is_told(tmp_path):
         "exit 1\n"
     )
     stand_in.chmod(0o755)
-    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SPROCKET_CACHE": str(tmp_path / "cache")}
     command = [BINARIES / "sprocket", "package", "--no-service", "--target", "debian13-arm64"]
     result = subprocess.run(
         ["sh", "-c", 'exec "$@" 3</dev/null 7</dev/null', "-", *command],
         cwd=ROOT,
-        env=environment,
+        env=with_stand_ins(tmp_path),
         capture_output=True,
         text=True,
     )
@@ -31,3 +34,15 @@ def test_mmdebstrap_gets_its_low_descriptors_and_its_failure_is_told(tmp_path):
         f"mmdebstrap failed; all that it said is in {log}",
         "sprocket: preparing the build root failed; its own message is above",
     ]
+
+
+def test_all_that_mmdebstrap_writes_is_read(tmp_path):
+    for folder in ["usr/lib/swift-arm64", "etc", "var/lib/dpkg"]:
+        (tmp_path / "tree" / folder).mkdir(parents=True)
+    # More padding after the archive's end than a pipe holds.
+    stand_ins = {"mmdebstrap": f"tar -c -C {tmp_path}/tree .; head -c 1M /dev/zero", "bwrap": "echo entered"}
+    for name, script in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh -e\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    result = subprocess.run([ROOT / "scripts/debian13"], env=with_stand_ins(tmp_path), capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "entered\n"), result.stderr

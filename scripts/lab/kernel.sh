@@ -11,7 +11,7 @@ series=6.12
 modules=(configfs gpio-sim xhci-pci ftdi_sio cdc-acm virtio_pci virtio_console virtio_blk ext4 crc32c_generic)
 
 dependency() {
-  apt-cache depends "$1" | awk -v prefix="$2" '$1 == "Depends:" && index($2, prefix) == 1 { print $2; exit }'
+  apt-cache depends "$1" | awk -v prefix="$2" '$1 == "Depends:" && index($2, prefix) == 1 && !found++ { print $2 }'
 }
 
 unpack_packages() {
@@ -25,7 +25,7 @@ unpack_packages() {
   mkdir -p tree/usr/lib
   ln -s usr/lib tree/lib
   for package in ./*.deb; do
-    dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C tree
+    dpkg-deb --fsys-tarfile "$package" | tar -x --ignore-zeros --keep-directory-symlink -C tree
   done
 }
 
