@@ -57,6 +57,12 @@ def test_counter_from_install_through_upgrade_and_rollback_to_purge(guest, chip,
     assert int(guest.run(f"awk '/VmLck/ {{ print $2 }}' /proc/{pid}/status")) > 5000
     assert "AF_INET6" in counter.show("RestrictAddressFamilies")
 
+    # A package that was cut short in copying fails only after the service has been stopped for it.
+    guest.run("head -c -100000 /opt/lab/counter_1.0_amd64.deb >/run/short.deb")
+    assert guest.attempt("dpkg -i /run/short.deb")[0] == 1
+    assert guest.run("dpkg-query -W -f '${Version} ${db:Status-Status}' counter") == "1.1 installed"
+    pid = counter.wait_until_running(other_than=pid)
+
     counter.install("1.0")
     pid = counter.wait_until_running(other_than=pid)
     assert "FF" not in guest.run(f"ps -L -o cls= -p {pid}")
