@@ -30,6 +30,13 @@ IgnoreSIGPIPE=no
 ExecStart=/opt/lab/agent
 UNIT
 ln -s ../lab.service "$tree/etc/systemd/system/multi-user.target.wants"
+# Of the devices that are there at the boot, only these matter. udev would spend seconds on the hundreds of others.
+mkdir "$tree/etc/systemd/system/systemd-udev-trigger.service.d"
+cat >"$tree/etc/systemd/system/systemd-udev-trigger.service.d/lab.conf" <<'UNIT'
+[Service]
+ExecStart=
+ExecStart=udevadm trigger --action=add /dev/ttyS0 /dev/ttyS1 /dev/vda
+UNIT
 # These only slow the boot, or would take a port that the tests use.
 for unit in {serial-getty@,getty@,getty-static,kmod-static-nodes,ldconfig}.service \
   modprobe@{dm_mod,drm,efi_pstore,fuse,loop}.service systemd-tmpfiles-setup-dev{,-early}.service \
