@@ -47,7 +47,9 @@ def test_the_right_adapter_reconnects_twenty_times_under_traffic(start, adapter)
             app.wait_for("status connected", cycle)
             mine.cable.write(b"\ncycle %d\n" % cycle)
             assert mine.cable.read_until(b"done cycle %d\n" % cycle).endswith(b"done cycle %d\n" % cycle)
-            descriptors["connected"].add(app.descriptors())
+            # On a slow host, the chatter would leave the loop no sleep that is long enough.
+            with mine.sending:
+                descriptors["connected"].add(app.descriptors())
             mine.unplug()
             app.wait_for("status disconnected", cycle)
     finally:
