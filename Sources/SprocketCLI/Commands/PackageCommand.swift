@@ -8,7 +8,7 @@ extension Command {
     name: "package", operands: ["[PRODUCT]"], summary: "build an app into a Debian package that runs it as a service",
     details: """
       Run it in the app's folder. The wiring file is wiring.toml unless you name another.
-      The first use of --target makes a Debian 13 build root, which takes some minutes and 5 GB.
+      The first use of --target makes a Debian 13 build root, which takes some minutes and 2.5 GB.
       """,
     flags: [
       .board, BuildTarget.flag,
