@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from rig import RELEASE, ROOT, TOOLS, Environment, Rig, Word, run
@@ -36,6 +37,7 @@ def run_workload(rig: Rig, command: list[Word], environment: Environment, name: 
     return run(*command, *flags, environment=rig.environment | environment | settings)
 
 
+@cache
 def instructions(name: str, size: int = 0, events: int = 20_000) -> float:
     """For each event of a workload."""
     with Rig() as rig:
