@@ -49,7 +49,7 @@ class Guest:
 
     def power_on(self):
         folder, kernel = self.folder, output_of("scripts/lab/kernel.sh")
-        boot = "console=ttyS0 quiet panic=-1 no_timer_check"
+        boot = "console=ttyS0 quiet panic=-1 no_timer_check tsc=reliable"
         # Hardening is slow to emulate. Without these, starting a program takes nearly twice as long.
         boot += " mitigations=off norandmaps nokaslr init_on_alloc=0 randomize_kstack_offset=0"
         boot += " cryptomgr.notests audit=0 apparmor=0 nowatchdog rodata=off"

@@ -30,6 +30,6 @@ def test_three_system_calls_from_an_edge_to_an_output(guest, chip, uart):
         lines = guest.run("cat /run/calls").splitlines()
     write = next(index for index, line in enumerate(lines) if "SET_" in line and "VALUES" in line)
     own = [line for line in lines[: write + 1] if line.split()[0] == lines[write].split()[0] and "resumed" not in line]
-    # With no vDSO under emulation, reading the clock is a system call here and nowhere else.
+    # A guest that could not calibrate its emulated TSC has no clock in the vDSO, so reading one is a system call.
     calls = [name for line in own if (name := re.search(r"(\w+)\(", line)[1]) != "clock_gettime"]
     assert calls == ["epoll_wait", "read", "ioctl"]
