@@ -52,6 +52,6 @@ fakeroot -- bash -ec '
   tar -xpf "$1/root.tar" -C "$3"
   bsdtar -xf "$2/modules.cpio" -C "$3"
   # They would find nothing to do, at each boot and each reload.
-  rm -r "$3/lib/systemd/system-generators"
+  rm -r "$3/usr/lib/systemd/system-generators"
   mke2fs -q -t ext4 -E lazy_itable_init=0,lazy_journal_init=0 -d "$3" "$4" 1G' - "$root" "$kernel" "$tree" "$out/disk"
 rm -rf "$tree"
