@@ -53,7 +53,7 @@ class Guest:
         # Hardening is slow to emulate. Without these, starting a program takes nearly twice as long.
         boot += " mitigations=off norandmaps nokaslr init_on_alloc=0 randomize_kstack_offset=0"
         boot += " cryptomgr.notests audit=0 apparmor=0 nowatchdog rodata=off"
-        # Each of these would take half a second or more of a boot.
+        # Routing interrupts through ACPI, and starting drivers that no test uses, only slow the boot.
         boot += " acpi=noirq initcall_blacklist=jent_mod_init,i8042_init"
         options = {
             "-accel": ["tcg"],
