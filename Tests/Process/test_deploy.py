@@ -1,12 +1,11 @@
 """Stored state on a real disk, `sprocket unit`, and what `sprocket package` refuses. The lab installs the packages."""
 
 import json
-import os
 import signal
 import subprocess
 
 import pytest
-from helpers import PINS, ROOT
+from helpers import PINS, ROOT, with_stand_ins
 
 STORES = '[app]\nstores = true\nstore-interval = "1h"'
 
@@ -93,14 +92,11 @@ def test_what_cannot_be_deployed_is_refused(binaries, words, status, complaint):
 def test_two_packages_of_one_name_can_be_made_at_once(binaries, tmp_path):
     package = f"{binaries}/sprocket package --no-service --name twin --output {tmp_path}"
     # The whole of the second is made in the middle of the first.
-    stand_in = tmp_path / "dpkg-shlibdeps"
-    stand_in.write_text(
-        "#!/bin/sh -e\n"
+    stand_in = (
         f'[ "$1" = --version ] || [ "$INNER" ] || (cd {ROOT}; INNER=1 {package} levels --version 2 >&2)\n'
         "echo shlibs:Depends=libc6\n"
     )
-    stand_in.chmod(0o755)
-    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    environment = with_stand_ins(tmp_path, {"dpkg-shlibdeps": stand_in})
     subprocess.run(f"{package} counter --version 1", shell=True, cwd=ROOT, env=environment, check=True)
     for version, product in [(1, "counter"), (2, "levels")]:
         [made] = tmp_path.glob(f"twin_{version}_*.deb")

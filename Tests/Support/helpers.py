@@ -27,6 +27,14 @@ def until(condition, what):
         time.sleep(min(max(0.02, 2 * (time.monotonic() - asked)), 1))
 
 
+def with_stand_ins(folder, scripts):
+    """An environment in which these bash scripts take the place of the programs that they are named after."""
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/bash -e\n{script}\n")
+        (folder / name).chmod(0o755)
+    return os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
+
+
 class Peer:
     """The far end of a serial port."""
 
