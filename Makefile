@@ -3,7 +3,7 @@ export SPROCKET_SWIFT_FLAGS := $(if $(CI),-Xswiftc -warnings-as-errors)
 BUILD := $(or $(SWIFTPM_BUILD_DIR),.build)
 # As in a package, so that the tests run what a board would.
 RELEASE := swift build $(SPROCKET_SWIFT_FLAGS) -c release --static-swift-stdlib
-PYTEST := /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider
+PYTEST := /usr/bin/python3 -m pytest -q -rfEs -p no:cacheprovider
 
 PREFIX ?= /usr/local
 # Not every shell expands the tilde of PREFIX=~/.local.
