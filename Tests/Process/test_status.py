@@ -19,7 +19,16 @@ def status(binaries, *words, code=0):
 def connect(run_folder, request=b""):
     client = socket.socket(socket.AF_UNIX)
     client.connect(str(run_folder / "counter/socket"))
-    client.sendall(request)
+    # The app may have refused this client already, and then even a send of nothing fails.
+    if request:
+        client.sendall(request)
+    return client
+
+
+def watch(run_folder):
+    """A client that has been let in, and keeps its place until it closes."""
+    client = connect(run_folder, b'{"command":"watch"}\n')
+    assert client.recv(1000).startswith(b'{"type":"header"')
     return client
 
 
@@ -52,13 +61,24 @@ def test_clients_that_stall_flood_or_talk_nonsense_hold_up_nothing(binaries, sta
     assert pty.peer.ask("get") == "count 0"
     descriptors = app.descriptors()
     assert b"error" in connect(run_folder, b"\xff{\n").recv(1000)
-    clients = [connect(run_folder, b'{"command":"watch"}\n'), *(connect(run_folder) for _ in range(12))]
-    assert "already has 8 clients" in status(binaries, "counter", code=1)
+    clients = [watch(run_folder), *(connect(run_folder) for _ in range(12))]
     pty.peer.exchange(b"inc\n" * 200_000, lambda got: got.endswith(b"count 200000\n"))
     for client in clients:
         client.close()
     until(lambda: app.descriptors() == descriptors, "the clients to be let go")
     assert json.loads(status(binaries, "counter", "--json"))["frame"]["count"] == 200_000
+
+
+def test_the_eighth_client_is_served_and_the_ninth_is_told_why_not(binaries, start, run_folder):
+    app = start("counter")
+    clients = [watch(run_folder) for _ in range(7)]
+    descriptors = app.descriptors()
+    for _ in range(20):
+        assert "count" in status(binaries, "counter")
+        # A client's place is given up before its descriptor.
+        until(lambda: app.descriptors() == descriptors, "the tool to be let go")
+    clients.append(watch(run_folder))
+    assert "already has 8 clients" in status(binaries, "counter", code=1)
 
 
 def test_a_hung_app_and_an_absent_one_are_told_apart(binaries, start, pty, run_folder):

@@ -7,6 +7,8 @@ import SprocketRecording
 /// An app that is running on this machine, reached through its socket.
 struct RunningApp: Sendable {
   private let path: String
+  /// The connection that found the app, for the first request. Another beside it would count as a second client.
+  private let unused: Locked<UnixSocket?>
 
   /// - Parameter name: A service, an app that this user runs, or the path of a socket.
   init(named name: String) throws {
@@ -15,7 +17,7 @@ struct RunningApp: Sendable {
     var isForbidden = false
     for path in paths {
       do {
-        _ = try UnixSocket(connectingTo: path)
+        unused = Locked(try UnixSocket(connectingTo: path))
         self.path = path
         return
       } catch {
@@ -59,7 +61,7 @@ struct RunningApp: Sendable {
 
   private func send(_ request: JSON) throws -> UnixSocket {
     do {
-      let socket = try UnixSocket(connectingTo: path)
+      let socket = try unused.withLock { $0.take() } ?? UnixSocket(connectingTo: path)
       // An app that refuses a client may close before this is written, and its reason is still there to read.
       try? socket.write(request.utf8 + [0x0A])
       return socket
