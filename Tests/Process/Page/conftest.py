@@ -25,12 +25,14 @@ def monitor(binaries):
 
 
 @pytest.fixture
-def simulated(binaries, run_folder):
+def simulated(binaries):
     started = []
 
     def simulated(app, *flags):
         started.append(subprocess.Popen([binaries / app, "--simulate", *flags], stdout=subprocess.DEVNULL))
-        until((run_folder / app / "socket").exists, "the app to start")
+        # The socket is there a moment before the app listens on it.
+        status = [binaries / "sprocket", "status", app]
+        until(lambda: subprocess.run(status, capture_output=True).returncode == 0, "the app to start")
         return started[-1]
 
     yield simulated
