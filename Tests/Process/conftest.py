@@ -105,13 +105,12 @@ def pty(tmp_path):
 def start(binaries, pty, tmp_path):
     started = []
 
-    def start(app, port_keys="", environment=None, waits_for="opened", flags=(), pin_keys=None):
+    def start(app, port_keys="", environment=None, waits_for="opened", flags=(), pin_keys=None, launcher=()):
         board = tmp_path / f"{len(started)}.toml"
         pins = "".join(f'[pins.{name}]\npin = "virtual"\n{(pin_keys or {}).get(name, "")}\n' for name in PINS[app])
         board.write_text(f'format = 1\n{pins}[ports.console]\ndevice = "{pty.link}"\n{port_keys}\n')
-        started.append(
-            Running([binaries / app, "--board", board, *flags], board.with_suffix(".log"), environment or {})
-        )
+        command = [*launcher, binaries / app, "--board", board, *flags]
+        started.append(Running(command, board.with_suffix(".log"), environment or {}))
         started[-1].wait_for(waits_for)
         return started[-1]
 

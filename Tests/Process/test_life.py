@@ -109,6 +109,13 @@ def test_the_app_hears_of_a_hang_up_and_a_stop_and_has_the_last_word(start, pty)
     assert app.wait() == 0
 
 
+@pytest.mark.parametrize(("setting", "is_ignored"), [("--ignore-signal=HUP", True), ("--default-signal=HUP", False)])
+def test_a_hang_up_stays_ignored_under_nohup_and_only_then(start, pty, setting, is_ignored):
+    app = start("counter", launcher=["env", setting])
+    assert pty.peer.ask("get") == "count 0"
+    assert bool(int(app.field("SigIgn"), 16) & 1 << (signal.SIGHUP - 1)) == is_ignored
+
+
 def test_an_app_can_exit_with_a_status(start, pty):
     app = start("TestRig")
     pty.peer.do("exit 7")
