@@ -12,13 +12,13 @@ Write = namedtuple("Write", "time line level")
 
 
 class Chip:
-    def __init__(self, guest, label, lines=16):
+    def __init__(self, guest, label, lines=16, waits_for_udev=True):
         self.guest = guest
         self.config = f"/sys/kernel/config/gpio-sim/chip{next(NUMBERS)}"
         found = guest.run(f"""
             mkdir -p {self.config}/bank; cd {self.config}
             echo {label} >bank/label; echo {lines} >bank/num_lines; echo 1 >live
-            cat dev_name bank/chip_name; udevadm settle
+            cat dev_name bank/chip_name; {"udevadm settle" if waits_for_udev else ""}
         """).split()
         self.lines = f"/sys/devices/platform/{found[0]}/{found[1]}"
         self.device = f"/dev/{found[1]}"

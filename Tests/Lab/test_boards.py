@@ -144,4 +144,4 @@ def test_the_doctor_finds_each_obstacle_and_gives_its_fix(guest, start, chip):
 
     status, output = guest.attempt("setpriv --reuid=65534 --regid=65534 --clear-groups sprocket doctor")
     assert status == 1
-    assert f"no permission to open {chip.device}" in output
+    assert f"no permission to open {chip.device}, which belongs to root" in output

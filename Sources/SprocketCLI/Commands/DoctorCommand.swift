@@ -48,7 +48,7 @@ private struct Doctor {
     let devices = plan.map { plan in plan.ports.compactMap { locate($0) } } ?? FoundPort.all(on: hardware).map(\.device)
     for device in devices { examinePort(device, among: processes) }
     guard !devices.isEmpty else { return }
-    let isProbed = devices.contains { udevProperty("ID_MM_DEVICE_IGNORE", ofDeviceAt: $0) != "1" }
+    let isProbed = devices.contains { Udev.property("ID_MM_DEVICE_IGNORE", ofDeviceAt: $0) != "1" }
     if isProbed, processes.contains("ModemManager") {
       add(
         .problem, "ModemManager is running, and sends AT commands to new serial ports",

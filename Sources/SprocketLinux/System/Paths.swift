@@ -67,6 +67,10 @@ package enum Paths {
         "\(path) is forbidden by a device policy; allow it with DeviceAllow= in the unit, or --device in a container"
     }
     guard error.code == EACCES, let status = status(of: path) else { return "cannot open \(path): \(error)" }
+    if Udev.isYetToSetUp(deviceAt: path) {
+      return "no permission to open \(path) yet: udev has not set it up, as is usual early in a boot; "
+        + "try again shortly, or run 'sudo udevadm trigger'"
+    }
     let owner = getpwuid(status.st_uid).map { String(cString: $0.pointee.pw_name) } ?? "\(status.st_uid)"
     let group = getgrgid(status.st_gid).map { String(cString: $0.pointee.gr_name) } ?? "\(status.st_gid)"
     let mode = (status.st_mode & 0o777).padded(to: 4, radix: 8)

@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from bench import BRAKE, PUMP, RELAY, SENSOR, TRACING
+from bench import BRAKE, PUMP, RELAY, SENSOR, TRACING, Chip
 from helpers import BINARIES, until
 from service import Service
 
@@ -97,6 +97,21 @@ def test_ready_comes_after_the_seed_is_on_the_pins(rig, chip):
     ready = int(rig.show("ActiveEnterTimestampMonotonic")) / 1e6
     assert chip.writes(PUMP)[0].level == 1
     assert chip.writes(PUMP)[0].time < ready
+
+
+def test_a_start_before_udev_has_set_up_the_chip_says_so_and_is_tried_again(guest, installed):
+    guest.run("udevadm control --stop-exec-queue")
+    chip = Chip(guest, "lab", waits_for_udev=False)
+    try:
+        assert guest.attempt("systemctl start rig")[0] != 0
+        log = guest.run("journalctl --sync; journalctl -u rig -p err -o cat")
+        assert f"{chip.device} yet: udev has not set it up" in log
+        assert "add a udev rule" not in log
+        guest.run("udevadm control --start-exec-queue")
+        installed.wait_until_running()
+    finally:
+        guest.run("udevadm control --start-exec-queue; systemctl stop rig")
+        chip.destroy()
 
 
 def test_the_status_line_the_watchdog_and_the_journal(guest, rig, uart):
