@@ -14,13 +14,18 @@ def test_each_further_wire(wires):
     assert 5 < counts.instructions_for_a_quiet_wire(wires) <= 50
 
 
+def test_a_wire_counts_the_same_among_few_and_many():
+    few, many = map(counts.instructions_for_a_quiet_wire, (8, 256))
+    assert few == pytest.approx(many, abs=0.6), "the count depends on how long a turn takes"
+
+
 @pytest.mark.parametrize(("workload", "limit"), [("scoped", 480), ("outputs", 900)])
 def test_an_event_in_other_shapes_of_app(workload, limit):
     assert counts.instructions(workload) <= limit
 
 
 def test_a_line():
-    assert counts.instructions_for_a_line() <= 2100
+    assert counts.instructions_for_a_line() <= 1970
 
 
 def test_each_further_port():

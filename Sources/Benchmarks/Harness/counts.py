@@ -53,7 +53,9 @@ def instructions(name: str, size: int = 0, events: int = 20_000) -> float:
 
 
 def instructions_for_a_quiet_wire(wires: int) -> float:
-    return (instructions("wires", wires, 4000) - instructions("wires", 0, 4000)) / wires
+    # The start varies by some thousands of instructions, which this many renders make negligible.
+    events = max(4000, 256_000 // wires)
+    return (instructions("wires", wires, events) - instructions("wires", 0, events)) / wires
 
 
 def instructions_for_a_line(ports: int | None = None) -> float:
