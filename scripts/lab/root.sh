@@ -10,6 +10,8 @@ packages=systemd,udev,kmod,mount,procps,gpiod,libmicrohttpd12,libstdc++6,tzdata,
 packages+=,libuv1,python3-libgpiod,python3-serial
 # BusyBox is for `ip` and the I2C tools. i2c-tools would bring a group and a udev rule that a package must bring itself.
 packages+=,can-utils,busybox
+# A broker, and clients to judge it with.
+packages+=,mosquitto,mosquitto-clients
 
 build() {
   # shellcheck disable=SC2016 # apt expands this, not the shell
