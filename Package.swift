@@ -8,7 +8,8 @@ let base: [String] = seam + ["SprocketDrivers"]
 
 // The tool carries these inside it, so that it is one file.
 let page: [String] = [
-  "page.html", "page.css", "common.js", "waves.js", "events.js", "moment.js", "controls.js", "main.js",
+  "page.html", "page.css", "common.js", "view.js", "waves.js", "plots.js", "events.js", "moment.js", "controls.js",
+  "main.js",
 ]
 // Links to scripts/ and systemd/, because Swift 6.0 complains of a resource outside its target.
 let deployment: [String] = ["debian13", "app.rules", "app.service", "app.sysusers", "postinst", "postrm", "prerm"]

@@ -9,7 +9,7 @@ extension Duration {
     return "\(self < .zero ? "-" : "")\(seconds.magnitude)\(fraction.isEmpty ? "" : ".")\(fraction)s"
   }
 
-  init?(exactText text: String) {
+  package init?(exactText text: String) {
     let parts = text.dropLast().split(separator: ".", maxSplits: 1, omittingEmptySubsequences: false)
     let fraction = parts.dropFirst().first ?? ""
     guard text.last == "s", fraction.count <= 18, let seconds = Int64(parts[0]),
@@ -25,7 +25,7 @@ extension JSON {
     self = value.isFinite ? .number(value.description) : .string(value.isNaN ? "nan" : value.description)
   }
 
-  func floating<Value: BinaryFloatingPoint & LosslessStringConvertible>() -> Value? {
+  package func floating<Value: BinaryFloatingPoint & LosslessStringConvertible>() -> Value? {
     switch self {
     case .number(let text): Value(text)
     case .string(let text) where ["nan", "inf", "-inf"].contains(text): Value(text)

@@ -43,15 +43,24 @@ struct Monitor: Sendable {
       }
       return timeline.start.advanced(byNanoseconds: Int64(seconds * 1e9))
     }
+    func edges() throws -> [Instant] {
+      try Timeline.edges(from: time("from"), to: time("to"), columns: integer("columns", upTo: 4096))
+    }
+    func plotted() throws -> [Series.Key] {
+      let given = (try? JSON(parsing: Array((request.argument("plots") ?? "[]").utf8)))?.elements
+      guard let keys = given?.compactMap(Series.Key.init), keys.count == given?.count, keys.count <= Timeline.plotLimit
+      else { throw Fault(.usage, "'plots' must be a list of up to \(Timeline.plotLimit) paths") }
+      return keys
+    }
 
     switch (request.method, request.path) {
     case ("GET", "/"): return page
     case ("GET", "/summary"): return .json(timeline.summary(isLive: app != nil, allowsControl: allowsControl))
     case ("GET", "/rows"): return try .json(timeline.rows(from: integer("from"), count: integer("count", upTo: 500)))
     case ("GET", "/row-at"): return try .json(JSON(timeline.row(nearest: time("time"))))
-    case ("GET", "/moment"): return try .json(timeline.moment(atRow: integer("row")))
-    case ("GET", "/waves"):
-      return try .json(timeline.waves(from: time("from"), to: time("to"), columns: integer("columns", upTo: 4096)))
+    case ("GET", "/moment"): return try .json(timeline.moment(atRow: integer("row"), plotted: plotted()))
+    case ("GET", "/waves"): return try .json(timeline.waves(between: edges()))
+    case ("GET", "/plots"): return try .json(timeline.plots(of: plotted(), between: edges()))
     case ("GET", "/find"):
       let text = request.argument("text") ?? ""
       let row = try timeline.find(text, from: integer("from"), backwards: request.argument("back") != nil)
@@ -87,8 +96,8 @@ struct Monitor: Sendable {
     let parts: [String: [[UInt8]]] = [
       "STYLE": [PackageResources.page_css],
       "SCRIPT": [
-        PackageResources.common_js, PackageResources.waves_js, PackageResources.events_js, PackageResources.moment_js,
-        PackageResources.controls_js, PackageResources.main_js,
+        PackageResources.common_js, PackageResources.view_js, PackageResources.waves_js, PackageResources.plots_js,
+        PackageResources.events_js, PackageResources.moment_js, PackageResources.controls_js, PackageResources.main_js,
       ],
     ]
     let words = parts.mapValues { [String(decoding: $0.joined(), as: UTF8.self)] }.merging(["NONCE": [nonce]]) { $1 }

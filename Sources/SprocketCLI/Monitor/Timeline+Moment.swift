@@ -5,7 +5,6 @@ import SprocketRecording
 // How things stood after one row.
 extension Timeline {
   private static let fieldLimit: Int = 500
-  private static let trafficLimit: Int = 60
 
   /// The frame before a row and after it, worked out from the snapshot before.
   /// `after` is nil where the recorder did not take it.
@@ -30,50 +29,38 @@ extension Timeline {
     return (start == offset ? frame : before, isKnown ? frame : nil)
   }
 
-  func moment(atRow row: Int) throws -> JSON {
+  func moment(atRow row: Int, plotted: [Series.Key]) throws -> JSON {
     let (mark, (before, after)) = (try mark(ofRow: row), try frames(atRow: row))
     let event: JSON? = if case .step(let step) = try entry(at: mark.offset) { step.event } else { nil }
+    let frame = after ?? before
     return JSON([
-      "time": seconds(mark.time), "isKnown": .bool(after != nil), "frame": .string((after ?? before).description),
-      "event": event.map { .string($0.description) }, "fields": .array(Self.fields(from: before, to: after ?? before)),
+      "time": seconds(mark.time), "isKnown": .bool(after != nil), "frame": .string(frame.description),
+      "event": event.map { .string($0.description) }, "fields": .array(Self.fields(from: before, to: frame)),
+      "plotted": .array(plotted.map { Self.shown(frame.value(at: $0.path)) }),
       "traffic": .array(try traffic(upToRow: row)),
     ])
   }
 
   /// In a large frame, the fields that changed come first.
   private static func fields(from before: JSON, to after: JSON) -> [JSON] {
-    func texts(_ json: JSON) -> [(String, String)] { json.leaves.map { (JSON.title(of: $0), $1.description) } }
-    let (old, new) = (texts(before), texts(after))
-    let (was, now) = (Dictionary(old) { $1 }, Dictionary(new) { $1 })
-    var paths = new.map(\.0) + old.map(\.0).filter { now[$0] == nil }
-    if paths.count > fieldLimit { paths = paths.filter { was[$0] != now[$0] } + paths.filter { was[$0] == now[$0] } }
-    func shown(_ text: String?) -> JSON { .string(String((text ?? "nil").prefix(400))) }
-    return paths.prefix(fieldLimit).map {
-      JSON(["path": .string($0), "value": shown(now[$0]), "was": was[$0] == now[$0] ? nil : shown(was[$0])])
+    func named(_ json: JSON) -> [(name: String, path: [JSON], value: JSON)] {
+      json.leaves.map { (JSON.title(of: $0), $0, $1) }
+    }
+    let (old, new) = (named(before), named(after))
+    let (was, now) = (
+      Dictionary(old.map { ($0.name, $0.value) }) { $1 }, Dictionary(new.map { ($0.name, $0.value) }) { $1 }
+    )
+    var fields = new + old.filter { now[$0.name] == nil }
+    if fields.count > fieldLimit {
+      fields = fields.filter { was[$0.name] != now[$0.name] } + fields.filter { was[$0.name] == now[$0.name] }
+    }
+    return fields.prefix(fieldLimit).map { name, path, value in
+      JSON([
+        "path": .string(name), "value": shown(now[name]), "was": was[name] == now[name] ? nil : shown(was[name]),
+        "plot": value.height.map { _ in .string(Series.Key(part: "frame", path: path).json.description) },
+      ])
     }
   }
 
-  private func traffic(upToRow row: Int) throws -> [JSON] {
-    let (own, end) = (try mark(ofRow: row), end(ofRow: row))
-    let marks = index.withLock { index in
-      Array(index.traffic.prefix(index.traffic.countAtStart { $0.offset < end }).suffix(Self.trafficLimit))
-    }
-    return try marks.compactMap { mark in
-      var line = try entry(at: mark.offset)
-      if case .note(let name, let time, let text) = line { line = .port(name: name, time: time, .status(text)) }
-      guard case .port(let name, let time, let traffic) = line else { return nil }
-      let (kind, text): (String, String)
-      switch traffic {
-      // These bytes brought the next row about, and had not come at this one.
-      case .bytes(_, _, false) where time > own.time: return nil
-      case .status(let status): (kind, text) = ("status", status.printable)
-      case .bytes(let bytes, let count, let isSent):
-        let more = count > 400 ? " … (\(count) bytes)" : ""
-        (kind, text) = (
-          isSent ? "sent" : "received", bytes.map { $0.prefix(400).escaped + more } ?? "(\(count) bytes, redacted)"
-        )
-      }
-      return JSON(["time": seconds(time), "port": .string(name), "kind": .string(kind), "text": .string(text)])
-    }
-  }
+  private static func shown(_ value: JSON?) -> JSON { .string(String((value?.legible ?? "nil").prefix(400))) }
 }

@@ -30,8 +30,9 @@ extension Timeline {
 
   /// An event much as Swift would print it: `console.received "inc"`.
   private static func phrase(_ json: JSON) -> String {
-    guard let members = json.members, let first = members.first else { return json.description }
-    let rest = members.dropFirst().filter { $0.value != JSON(0) }.map { " \($0.name.printable): \($0.value)" }.joined()
+    guard let members = json.members, let first = members.first else { return json.legible }
+    let rest = members.dropFirst().filter { $0.value != JSON(0) }.map { " \($0.name.printable): \($0.value.legible)" }
+      .joined()
     if first.name == "name", let name = first.value.string { return name.printable + rest }
     guard members.count == 1 else { return json.description }
     guard first.value != .object([]), first.value != (try? JSON(encoding: Ticker.Event())) else {

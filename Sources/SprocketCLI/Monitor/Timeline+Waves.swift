@@ -3,9 +3,13 @@ import SprocketJSON
 
 // The waveforms, as a symbol for each column of the screen. The work does not depend on how many edges are in view.
 extension Timeline {
-  func waves(from: Instant, to: Instant, columns: Int) -> JSON {
+  /// The times at which the columns of a view begin and end.
+  static func edges(from: Instant, to: Instant, columns: Int) -> [Instant] {
     let step = Double(max(to.nanoseconds - from.nanoseconds, 1)) / Double(max(columns, 1))
-    let edges = (0...columns).map { from.advanced(byNanoseconds: Int64(Double($0) * step)) }
+    return (0...columns).map { from.advanced(byNanoseconds: Int64(Double($0) * step)) }
+  }
+
+  func waves(between edges: [Instant]) -> JSON {
     /// Gives `symbol` the indices of what lies in each column.
     func draw<Item>(_ items: [Item], time: (Item) -> Instant, _ symbol: (Range<Int>) -> UInt8) -> JSON {
       let counts = edges.map { edge in items.countAtStart { time($0) < edge } }

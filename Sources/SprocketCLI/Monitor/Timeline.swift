@@ -13,6 +13,8 @@ final class Timeline: Sendable {
   /// The time of the first snapshot, from which the page counts.
   let start: Instant
   let index: Locked<TimelineIndex>
+  /// The numbers that have been plotted lately.
+  let series: Locked<[Series]> = Locked([])
 
   convenience init(path: String) throws {
     try self.init(file: RecordingReader.open(path), reader: RecordingReader(path: path))
@@ -108,7 +110,8 @@ final class Timeline: Sendable {
         "allowsControl": .bool(allowsControl && isRunning), "inputs": .array(header.inputs.map(JSON.string)),
         "outputs": .array(header.outputs.map(JSON.string)), "ports": .array(header.ports.map(JSON.string)),
         "rows": JSON(index.rows.count), "events": JSON(index.eventCount), "gaps": JSON(index.gapCount),
-        "size": JSON(index.size), "end": seconds(isRunning ? max(index.latest, .monotonic) : index.latest),
+        "plotLimit": JSON(Self.plotLimit), "size": JSON(index.size),
+        "end": seconds(isRunning ? max(index.latest, .monotonic) : index.latest),
         "unixMilliseconds": JSON(header.unixMilliseconds &+ (start.nanoseconds - header.time.nanoseconds) / 1_000_000),
         "loaded": !isLive && index.isGrowing ? JSON(100 * index.size / max(file.size, 1)) : nil,
         "note": (index.problem ?? ending).map(JSON.string), "isTrouble": .bool(index.problem != nil || !isClean),

@@ -71,13 +71,28 @@ class Page:
         until((self.downloads / name).exists, f"{name} to download")
         return self.downloads / name
 
-    def colours(self):
-        """How many pixels of the waveforms have the colour of an output."""
-        return self.driver.execute_script("""
-            const canvas = document.querySelector("canvas");
-            const { data } = canvas.getContext("2d").getImageData(130, 0, canvas.width - 130, canvas.height);
-            return data.filter((red, index) => index % 4 === 0 && red === 0x63 && data[index + 1] === 0xdd).length;
-        """)
+    def pick(self, name):
+        """Plots a number, or stops."""
+        self.wait_for("#fields", name)
+        self.find(f'[aria-label="Plot {name}"]').click()
+
+    def runs(self, canvas, colour, rows):
+        """The first and last column of each stretch of a canvas that has a colour, however faint, within some rows."""
+        script = """
+            const [selector, colour, [top, bottom]] = arguments, canvas = document.querySelector(selector);
+            const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+            copy.drawImage(canvas, 0, 0);
+            const { data } = copy.getImageData(0, top, canvas.width, bottom - top);
+            const columns = Array(canvas.width).fill(" ");
+            for (let at = 0; at < data.length; at += 4) {
+              const isAlike = colour.every((part, index) => Math.abs(data[at + index] - part) < 6);
+              if (isAlike) columns[(at / 4) % canvas.width] = "#";
+            }
+            // The grid and the cursor each hide a column.
+            const runs = [...columns.join("").matchAll(/#(?: ?#)*/g)];
+            return runs.map((run) => [run.index, run.index + run[0].length - 1]);
+        """
+        return self.driver.execute_script(script, canvas, list(bytes.fromhex(colour)), rows)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def test_a_recording_by_keyboard_alone(binaries, monitor, page, tmp_path):
     subprocess.run(record, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
     page.open(monitor(tmp_path / "run.jsonl"))
     assert not page.find("#controls").is_displayed()
-    until(lambda: page.colours() > 1000, "the waveforms")
+    until(lambda: page.runs(".output canvas", "63dd8c", (4, 5)), "the waveforms")
 
     page.keys(Keys.RIGHT, Keys.RIGHT)
     page.wait_for(SELECTED, "up.pressed")

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from helpers import until
 
-PATHS = ["/", "/summary", "/rows", "/moment", "/waves", "/find", "/save", "/test", "/control"]
+PATHS = ["/", "/summary", "/rows", "/moment", "/waves", "/plots", "/find", "/save", "/test", "/control"]
 
 
 class Client:
@@ -54,6 +54,8 @@ def test_requests_are_bounded(simulated, monitor):
         ("/moment", "row=99"),
         ("/waves", "from=nan&to=1&columns=1"),
         ("/waves", "from=0&to=1&columns=99999"),
+        ("/plots", "from=0&to=1&columns=1&plots=[1]"),
+        ("/plots", "from=0&to=1&columns=1&plots=[" + ",".join(["[%22frame%22]"] * 13) + "]"),
         ("/test", "from=3&to=1"),
     ]:
         assert client.ask(path, f"{client.query}&{query}")[0] == 400

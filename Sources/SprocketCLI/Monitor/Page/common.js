@@ -22,6 +22,12 @@ function element(tag, className, ...children) {
   return made;
 }
 
+// A name that may wrap between its parts, and nowhere else. A part that is too long is cut short.
+function nameOf(text) {
+  const words = text.split(/(?<=[._\-\s])|(?=\[)/);
+  return Object.assign(element("span", "name", ...words.flatMap((word) => [word, element("wbr", "")])), { title: text });
+}
+
 function address(path, query = {}) {
   return `${path}?${new URLSearchParams({ ...query, token })}`;
 }

@@ -26,7 +26,7 @@ function showSummary({ app, isRunning, isSimulated, allowsControl, events, gaps,
   byID("app").textContent = app;
   byID("mode").className = `badge ${isRunning ? place : ""}`;
   byID("mode").textContent = isRunning ? `● live · ${place}${allowsControl ? "" : " · read-only"}` : `recording · ${place}`;
-  const totals = [`${events.toLocaleString("en")} events`, span(end), gaps && `${gaps} gaps`];
+  const totals = [`${events.toLocaleString("en")} events`, span(end), gaps && `${gaps} ${gaps === 1 ? "gap" : "gaps"}`];
   byID("totals").textContent = [...totals, loaded !== undefined && `reading, ${loaded}%`].filter(Boolean).join(" · ");
   if (byID("note").textContent !== (note ?? "")) byID("note").textContent = note ?? "";
   byID("note").classList.toggle("trouble", isTrouble);
@@ -39,14 +39,17 @@ async function poll() {
   showSummary(summary);
   if (!before) {
     buildControls(summary);
+    buildWaves(summary);
+    buildPlots();
     state.isFollowing = summary.isRunning;
     if (summary.isRunning) state.view = { from: 0, to: 10 };
     new ResizeObserver(redraw).observe(list);
+    new ResizeObserver(drawLanes).observe(axis);
     list.focus();
   }
   if (state.isFollowing && summary.size !== before?.size) follow(true);
   else if (summary.rows !== before?.rows) drawEvents();
-  drawWaves();
+  drawLanes();
   if (summary.isRunning || summary.loaded !== undefined) setTimeout(() => poll().catch(complain), 150);
 }
 
