@@ -27,8 +27,7 @@ struct Command: Sendable {
 @main enum Tool {
   static let commands: [Command] = [
     .boards, .pinout, .check, .ports, .pins, .scan, .read, .modbus, .doctor, .new, .package, .unit, .status, .monitor,
-    .export,
-    .completions,
+    .get, .set, .export, .completions,
   ]
 
   static func main() {

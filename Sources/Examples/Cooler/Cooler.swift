@@ -28,5 +28,7 @@ import SprocketParts
     Wire(SHT3x("air", every: .seconds(1)), event: Event.air)
     Wire(HardwarePWM("fan"), model: \.duty)
     Wire(Stored("set-point"), model: \.setPoint)
+    Control.reading("temperature", \.air?.celsius, unit: .celsius)
+    Control.number("set-point", \.setPoint, in: 5...35, unit: .celsius, event: Event.setPoint)
   }
 }

@@ -64,11 +64,37 @@ package final class InspectionServer: Sendable {
     let request = try JSON(parsing: lines.next()?.bytes ?? [])
     switch request["command"]?.string {
     case "status": try client.write(mailbox.ask { $0.status }.json.utf8 + [0x0A])
+    case "get-controls": try client.write(controls(named: request["name"]?.string).utf8 + [0x0A])
+    case "set-control":
+      try set(control: request["name"]?.string ?? "", to: request["value"]?.bytes)
+      try client.write(Array("{}\n".utf8))
     case "watch": try watch(client)
     default:
       try obey(request)
       try client.write(Array("{}\n".utf8))
     }
+  }
+
+  private func controls(named name: String?) throws -> JSON {
+    let reports: [ControlReport] = try mailbox.ask { inspector in
+      let controls: Controls = inspector.loop.controls
+      return Result { try name.map { [controls.report(at: try controls.index(named: $0))] } ?? controls.reports }
+    }.get()
+    return JSON(["controls": .array(reports.map(\.json))])
+  }
+
+  /// It needs no `--allow-control`: the app has declared what may be set, and the socket is closed to other users.
+  private func set(control name: String, to value: [UInt8]?) throws {
+    try mailbox.ask { inspector in
+      let controls: Controls = inspector.loop.controls
+      return Result {
+        let index: Int = try controls.index(named: name)
+        guard value != nil || controls.specs[index].kind != .text else {
+          throw ControlRefusal("\(controls.specs[index].name.quoted) needs a value; to empty it, give ''")
+        }
+        try controls.set(index, to: value ?? [])
+      }
+    }.get()
   }
 
   private func watch(_ client: UnixSocket) throws {

@@ -83,7 +83,8 @@ final class Inspector: Driver {
     Status(
       header: header, allowsControl: allowsControl, now: loop.now, uptime: loop.now - startedAt,
       frame: loop.program.currentFrame, devices: board.probes.map { ($0.claim, $0.tally) },
-      statistics: loop.statistics, unrecordedEvents: diagnosis.recorder?.missedCount ?? 0,
+      controls: loop.controls.reports, statistics: loop.statistics,
+      unrecordedEvents: diagnosis.recorder?.missedCount ?? 0,
       droppedLogLines: diagnosis.droppedLogLines())
   }
 

@@ -11,6 +11,7 @@ struct Status: Sendable {
   let uptime: Duration
   let frame: any Sendable
   let devices: [(claim: Claim, tally: DeviceProbe.Tally)]
+  let controls: [ControlReport]
   let statistics: LoopStatistics
   let unrecordedEvents: Int
   let droppedLogLines: Int
@@ -32,7 +33,7 @@ struct Status: Sendable {
       "ports": .array(devices.filter { $0.claim.section == "ports" }.map { Self.device($0, $1, kind: nil) }),
       "devices": .array(
         devices.filter { !["pins", "ports"].contains($0.claim.section) }.map { Self.device($0, $1, kind: $0.section) }),
-      "frame": frameJSON,
+      "controls": .array(controls.map(\.json)), "frame": frameJSON,
     ])
   }
 

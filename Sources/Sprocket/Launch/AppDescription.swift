@@ -1,3 +1,4 @@
+import SprocketJSON
 import SprocketKinds
 
 /// What `APP --describe` prints. It is how the tool learns of kinds that it does not know.
@@ -10,15 +11,10 @@ package struct AppDescription: Codable {
     package let summary: String
   }
 
-  package struct Control: Codable {
-    let name: String
-  }
-
   private(set) var format: Int = 1
   let app: String
   let appVersion: String?
   package let devices: [Device]
-  private(set) var controls: [Control] = []
   /// What a service needs for the devices of the wiring file.
   package let needs: ServiceNeeds
   /// What `sprocket doctor` prints, if it was asked for.
@@ -31,5 +27,12 @@ package struct AppDescription: Codable {
     }
     needs = app.file?.needs ?? ServiceNeeds()
     findings = examines ? Examination(of: app.plan, kinds: app.plan.kinds).findings : nil
+  }
+
+  /// The description with the app's controls, which the tool has no need to read back.
+  static func json(of app: PreparedApp, examines: Bool) throws -> JSON {
+    let members: [JSON.Member] = try JSON(encoding: AppDescription(of: app, examines: examines)).members ?? []
+    return .object(
+      members + [JSON.Member("controls", .array(app.program.controls.map { ControlReport(spec: $0).json }))])
   }
 }

@@ -25,12 +25,19 @@ package struct Arguments {
   package private(set) var operands: [String] = []
   private var given: [String: String] = [:]
 
-  package static func askForHelp(_ words: [String]) -> Bool { words.contains("--help") || words.contains("-h") }
+  package static func askForHelp(_ words: [String]) -> Bool {
+    words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
+  }
 
   package init(_ words: [String], flags: [Flag], operandLimit: Int) throws {
     var rest = words[...]
+    var flagsHaveEnded: Bool = false
     while let word = rest.popFirst() {
-      if !word.hasPrefix("-"), operands.count < operandLimit {
+      if word == "--", !flagsHaveEnded, operands.count < operandLimit {
+        flagsHaveEnded = true
+        continue
+      }
+      if flagsHaveEnded || !Self.looksLikeFlag(word), operands.count < operandLimit {
         operands.append(word)
         continue
       }
@@ -50,6 +57,11 @@ package struct Arguments {
         throw Fault(.usage, "\(flag.name) is given twice")
       }
     }
+  }
+
+  /// A negative number does not.
+  private static func looksLikeFlag(_ word: String) -> Bool {
+    word.hasPrefix("-") && word.dropFirst().first.map { $0.isNumber || $0 == "." } != true
   }
 
   private static func guess(for word: String, among names: [String]) -> String? {

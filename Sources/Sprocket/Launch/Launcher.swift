@@ -48,7 +48,7 @@ package let sprocketVersion: String = "0.1.0"
       }
       StandardStream.output.write("\(options.board?.printable ?? ""): ok (\(counts.joined(separator: ", ")))\n")
     case .describe(let examines):
-      StandardStream.output.write("\(try JSON(encoding: AppDescription(of: prepare(options), examines: examines)))\n")
+      StandardStream.output.write("\(try AppDescription.json(of: prepare(options), examines: examines))\n")
     case .safeState:
       try LiveRun.driveSafeState(claims: makeProgram(A()).claims) { try prepare(options) }
     case .run:

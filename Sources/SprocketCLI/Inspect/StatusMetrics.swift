@@ -40,8 +40,28 @@ struct StatusMetrics {
       metric("pin_lost_edges_total", "Edges that are known to have been lost.", each("pin", "lostEdges")),
       metric("pin_trips_total", "Times that a guard has overruled the app.", each("pin", "trips")),
       (traffic("port") + traffic("device")).joined(),
+      metric("control", "The numbers and flags that controls show. One with no value is left out.", controlValues),
+      metric("control_choice", "1 for the choice that a control shows, and 0 for its others.", choices),
+      metric("control_refusals_total", "Changes that a control has refused.", each("control", "refusals")),
       metric("frame", "The numbers and flags in the frame.", fields),
     ].joined()
+  }
+
+  private var controlValues: [Sample] {
+    status.list("controls").map { control in
+      ([("control", control["name"]?.string ?? ""), ("unit", control["unit"]?.string ?? "")], control["value"])
+    }
+  }
+
+  private var choices: [Sample] {
+    status.list("controls").filter { $0["type"] != .string("event") }.flatMap { control in
+      control.list("choices").map { choice in
+        (
+          [("control", control["name"]?.string ?? ""), ("choice", choice.string ?? "")],
+          .bool(choice == control["value"])
+        )
+      }
+    }
   }
 
   private func metric(_ name: String, _ help: String, _ samples: [Sample], type: String? = nil) -> String {

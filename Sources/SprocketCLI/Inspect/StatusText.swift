@@ -22,6 +22,7 @@ struct StatusText {
     let sections = [
       ("\(title), \(place), process \(status.count("pid")), up \(Self.span(uptime))", summary), ("pins", pins),
       ("ports", rows(of: "ports")), ("devices", rows(of: "devices")),
+      ("controls", status.list("controls").map(ControlText.init).map { ($0.name, $0.details) }),
       ("frame", (status["frame"]?.leaves ?? []).map { (JSON.title(of: $0), "\($1)") }),
     ]
     return sections.filter { !$0.1.isEmpty }.map { heading, rows in

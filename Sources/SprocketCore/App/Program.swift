@@ -74,6 +74,7 @@
   /// Throws for a mistake in the wiring that the compiler cannot catch.
   package func check() throws {
     for wire in wires { try wire.check() }
+    if wires.contains(where: { $0.control != nil }) { try ControlSpec.check(controls) }
   }
 
   /// The frame as it is now.

@@ -33,6 +33,7 @@ package final class Loop: Opaque {
   @exclusivity(unchecked) var holdingCommands: WireQueue = WireQueue()
   var wakeable: [Int] = []
   var hasCommit: Bool = false
+  private var madeControls: Controls?
 
   @exclusivity(unchecked) var isRendering: Bool = false
   @exclusivity(unchecked) var needsCommit: Bool = false
@@ -57,6 +58,13 @@ package final class Loop: Opaque {
 
   deinit {
     pollResults.deallocate()
+  }
+
+  /// The app's controls, which are gathered when they are first asked for.
+  package var controls: Controls {
+    let controls: Controls = madeControls ?? Controls(of: program, log: outlet.log)
+    madeControls = controls
+    return controls
   }
 
   /// When the loop next has something to do, if nothing comes from outside.
@@ -157,6 +165,7 @@ package final class Loop: Opaque {
     requestStop(status: Fault.Kind.other.exitStatus)
     stopDrivers()
     devices?.close()
+    madeControls?.close()
     while let (_, event) = ring.pop() { program.eventType.destroy(event) }
     // Drivers and devices may hold contexts, which hold the loop.
     for wire in wires { (wire.state.edges, wire.state.discarders) = (nil, []) }

@@ -12,6 +12,8 @@
   package internal(set) var disclosure: Disclosure = .full
   /// For a history, how many frames it holds.
   package internal(set) var historyDepth: Int = 0
+  /// Set for the wire of a control. As a closure, it costs other wires next to nothing.
+  var control: (() -> ControlSpec)?
   /// What enclosing scopes put before the names that the driver uses.
   package internal(set) var prefix: String = ""
   /// The innermost scope that holds the wire, and then those within that. Empty for a wire of the app's own.

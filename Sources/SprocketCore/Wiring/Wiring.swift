@@ -59,6 +59,9 @@ public struct WireGroup<Frame, Event>: Wiring {
   /// Adds a scope. This overload lets its types be inferred.
   public static func buildExpression(_ scope: Scope<Frame, Event>) -> WireGroup<Frame, Event> { scope.wires }
 
+  /// Adds a control. This overload lets its types be inferred.
+  public static func buildExpression(_ control: Control<Frame, Event>) -> WireGroup<Frame, Event> { control.wires }
+
   /// Adds a history. This overload lets its types be inferred.
   public static func buildExpression(_ history: History<Frame, Event>) -> WireGroup<Frame, Event>
   where Frame: Sendable { history.wires }

@@ -11,6 +11,12 @@ package enum ThisProcess {
 
   package static var id: Int32 { getpid() }
 
+  /// The bytes that one of the command line's arguments was made from, even if they are not UTF-8.
+  package static func bytes(ofArgument argument: String) -> [UInt8] {
+    let raw = CommandLine.arguments.lastIndex(of: argument).flatMap { CommandLine.unsafeArgv[$0] }
+    return raw.map { Array(UnsafeRawBufferPointer(start: $0, count: strlen($0))) } ?? Array(argument.utf8)
+  }
+
   /// Nil if the variable is unset or empty.
   package static func environment(_ name: String) -> String? {
     getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }

@@ -1,5 +1,3 @@
-import SprocketCore
-
 extension StringProtocol {
   /// The text without what people vary freely: letter case, spaces, hyphens and underscores.
   package var folded: String {

@@ -1,0 +1,38 @@
+import SprocketJSON
+
+/// One control, as `--describe`, `sprocket get` and `sprocket status` have it.
+struct ControlReport: Sendable {
+  let spec: ControlSpec
+  /// Nil for an app that is not running.
+  var state: (value: ControlValue, refusals: Int)?
+
+  var json: JSON {
+    func number(_ value: Double?) -> JSON? { value.map { .number(ControlValue.number($0).description) } }
+    let value: JSON? = state.map { state in
+      switch state.value {
+      case .unknown: .null
+      case .number: .number(state.value.description)
+      case .flag(let isOn): .bool(isOn)
+      case .text(let text): .string(text)
+      }
+    }
+    return JSON([
+      "name": .string(spec.name), "type": .string(spec.kind.description),
+      "content": spec.content.map { .string($0.description) }, "value": value,
+      "unit": spec.unit.flatMap { $0.symbol.isEmpty ? nil : .string($0.symbol) },
+      "quantity": spec.unit?.quantity.map(JSON.string), "isSettable": .bool(spec.isSettable),
+      "takes": spec.accepted.map(JSON.string), "min": number(spec.range?.lowerBound),
+      "max": number(spec.range?.upperBound), "step": number(spec.step), "maxLength": spec.maxLength.map { JSON($0) },
+      "choices": spec.choices.isEmpty ? nil : .array(spec.choices.map(JSON.string)),
+      "refusals": state.map { JSON($0.refusals) },
+    ])
+  }
+}
+
+extension Controls {
+  func report(at index: Int) -> ControlReport {
+    ControlReport(spec: specs[index], state: (values[index], refusalCounts[index]))
+  }
+
+  var reports: [ControlReport] { specs.indices.map(report) }
+}
