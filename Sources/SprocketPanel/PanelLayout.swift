@@ -1,97 +1,92 @@
 import SprocketCore
 import SprocketSimulation
 
-/// Lays the panel out to fill the terminal.
+/// Lays the panel out to fill the terminal: a title, a body that scrolls, the end of the log, and the keys.
 struct PanelLayout {
-  let state: PanelState
-  let board: SimulatedBoard
-  let frame: Any
-  let log: [String]
-  let now: Instant
-  let size: (columns: Int, rows: Int)
+  private let state: PanelState
+  private let now: Instant
+  private let pace: Pace
+  private let footer: [StyledLine]
+  private let width: Int
+  let rows: [PanelRow]
+  /// How many rows of the body are in sight.
+  let room: Int
+
+  init(_ state: PanelState, of simulation: Simulation, pace: Pace, log: [String], size: (columns: Int, rows: Int)) {
+    (self.state, self.pace, now, width) = (state, pace, simulation.now, size.columns)
+    let notes: [StyledLine] =
+      log.map { StyledLine((" \($0)", .dim)) }
+      + (state.complaint.map { [StyledLine((" \($0.printable)", .red))] } ?? [])
+    footer = notes.suffix(size.rows >= 30 ? 3 : size.rows >= 10 ? 1 : 0)
+    room = max(size.rows - 2 - footer.count, 0)
+
+    // Rows to spare go to a gap above each section, and then to the ports' traffic.
+    var body = PanelBody(state: state, simulation: simulation, width: size.columns - 2)
+    var sections: [[PanelRow]] = body.sections
+    let spare: Int = room - sections.joined().count - sections.count
+    if case let ports = simulation.board.ports.count(where: { $0.part == nil }), ports > 0, spare >= ports {
+      body.trafficRows += spare / ports
+      sections = body.sections
+    }
+    rows = sections.flatMap { spare >= 0 ? [PanelRow(line: StyledLine())] + $0 : $0 }
+  }
+
+  /// Everything that can be selected, from top to bottom.
+  var items: [Item] {
+    rows.compactMap(\.item).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
+  }
+
+  /// The first row in sight.
+  var top: Int {
+    var top: Int = state.top
+    if state.followsSelection, let selection = state.selection,
+      let first = rows.firstIndex(where: { $0.item == selection }),
+      let last = rows.lastIndex(where: { $0.item == selection })
+    {
+      // With the row above, which may be its heading.
+      top = max(min(top, selection == items.first ? 0 : first - 1), last + 1 - room)
+    }
+    return max(min(top, rows.count - room), 0)
+  }
 
   var lines: [StyledLine] {
-    let room = max(size.rows - 2, 0)
-    var (body, selectedRow) = pinRows
-    let fields = Fields.leaves(of: frame, limit: size.rows)
-    let logRows = log.count
-
-    // The frame and the ports share what the pins, the headings and the log leave.
-    let spare =
-      room - body.count - 2 - board.ports.reduce(0) { $0 + 3 + $1.peer.picture.count } - (logRows > 0 ? logRows + 2 : 0)
-    let fieldRows = min(fields.count, max(board.ports.isEmpty ? spare : spare / 2, 1))
-    let trafficRows = max((spare - fieldRows) / max(board.ports.count, 1), 1)
-    for port in board.ports {
-      body += rows(of: port, trafficRows: trafficRows)
-      if isSelected(port) { selectedRow = body.count - 1 }
+    let top: Int = top
+    let marked: Int? = state.selection.flatMap { selection in rows.lastIndex { $0.item == selection } }
+    let visible: [StyledLine] = rows.indices.dropFirst(top).prefix(room).map {
+      StyledLine(($0 == marked ? " ›" : "  ", .bold)) + rows[$0].line
     }
-    body += heading("Frame") + rows(of: fields, limit: fieldRows)
-    if logRows > 0 { body += heading("Log") + log.map { StyledLine(("   \($0)", .dim)) } }
-
-    // On a small terminal, the view follows the selection.
-    let visible = body.dropFirst(max(selectedRow + 1 - room, 0)).prefix(room)
-    return [titleRow] + visible + repeatElement(StyledLine(), count: room - visible.count) + [helpRow]
+    return [titleRow(top: top)] + visible + repeatElement(StyledLine(), count: room - visible.count) + footer
+      + [StyledLine((" \(keys)", .dim))]
   }
 
-  private var titleRow: StyledLine {
-    StyledLine((" \(state.title)", .bold), ("  simulated  \(state.seconds(now, places: 1))", .dim))
+  private func titleRow(top: Int) -> StyledLine {
+    let left = StyledLine(
+      (" \(state.title.printable)", .bold), ("  simulated  \(clock)", .dim),
+      (pace.speed > 1 ? "  ×\(pace.speed)" : "", .yellow), (pace.isPaused ? "  paused" : "", .yellow))
+    let place: String = rows.count > room ? "  rows \(top + 1)-\(top + room) of \(rows.count) " : ""
+    let timeKeys: String = isTyping ? "" : "p pause · s step · + - speed "
+    let right: String = left.width + timeKeys.count + place.count < width ? timeKeys + place : place
+    return left + StyledLine(("".padded(to: width - left.width - right.count) + right, .dim))
   }
 
-  private var helpRow: StyledLine {
-    let keys =
-      state.selectedPort(on: board) == nil
-      ? "1-9 press · ↑↓ select · space press · enter hold or let go · q quit"
-      : "type, then enter to send · ctrl-u unplug or plug in · ↑↓ select · ctrl-c quit"
-    return StyledLine((" \(keys)", .dim))
+  /// The time since the start.
+  private var clock: String {
+    let seconds: Int64 = (now - state.startedAt).components.seconds
+    guard seconds >= 3600 else { return state.seconds(now, places: 1) }
+    let face: String = [seconds / 3600 % 24, seconds / 60 % 60, seconds % 60].map { $0.padded(to: 2) }
+      .joined(separator: ":")
+    return seconds >= 86_400 ? "\(seconds / 86_400)d \(face)" : face
   }
 
-  private func heading(_ text: String, note: String = "") -> [StyledLine] {
-    [StyledLine(), StyledLine((" \(text)", .bold), ("  \(note)", .yellow))]
-  }
+  private var isTyping: Bool { if case .device = state.selection { true } else { false } }
 
-  private var pinRows: (rows: [StyledLine], selected: Int) {
-    let (inputs, outputs) = (board.inputs, board.pins.filter { !$0.isInput })
-    var rows: [StyledLine] = []
-    if !inputs.isEmpty { rows += heading("Inputs") }
-    let selected = rows.count + min(state.selection, inputs.count)
-    rows += inputs.enumerated().map {
-      row(of: $1, lead: "\($0 == state.selection ? "›" : " ")\($0 < 9 ? "\($0 + 1)" : " ")")
+  private var keys: String {
+    let moving: String = "↑↓ select · ←→ fold · q quit"
+    return switch state.selection {
+    case .device: "type, then enter to send · ctrl-u unplug or plug in · ↑↓ select · esc leave"
+    case .input: "1-9 or space press · enter hold or let go · \(moving)"
+    case .fault: "a letter or enter switches a fault · \(moving)"
+    default: "pgup pgdn scroll · z fold all · \(moving)"
     }
-    if !outputs.isEmpty { rows += heading("Outputs") + outputs.map { row(of: $0, lead: "  ") } }
-    return (rows, selected)
-  }
-
-  private func row(of pin: SimulatedBoard.Pin, lead: String) -> StyledLine {
-    let nameWidth = board.pins.map(\.name.count).max() ?? 0
-    let colour: Colour = pin.isInput ? .cyan : .green
-    let note = pin.probe.tally.state.map { " \($0)" } ?? ""
-    let waveform = state.waveforms[pin.name, default: Waveform()]
-    return StyledLine(
-      (" \(lead) ", .bold), (pin.isOn ? "●" : "○", pin.isOn ? colour : .dim),
-      (" \(pin.name.printable.padded(to: nameWidth))  ", .plain),
-      (waveform.text(at: now - state.startedAt, width: size.columns - nameWidth - 9 - note.count), colour),
-      (note, .yellow))
-  }
-
-  private func isSelected(_ port: SimulatedBoard.Port) -> Bool { state.selectedPort(on: board)?.name == port.name }
-
-  private func rows(of port: SimulatedBoard.Port, trafficRows: Int) -> [StyledLine] {
-    let traffic = state.traffic[port.name, default: []].suffix(trafficRows).map { entry in
-      let style: Colour = entry.kind.isFromApp ? .green : .cyan
-      return StyledLine(("   \(state.seconds(entry.time, places: 3))  ", .dim), ("\(entry.kind)", style))
-    }
-    let draft = state.drafts[port.name, default: ""].printable.suffix(max(size.columns - 5, 0))
-    let prompt =
-      isSelected(port) ? StyledLine((" › ", .bold), ("\(draft)▏", .plain)) : StyledLine(("   select to type", .dim))
-    let title = "\(port.noun.prefix(1).uppercased())\(port.noun.dropFirst()) \(port.name)".printable
-    let picture = port.peer.picture.map { StyledLine(("   \($0.printable)", .plain)) }
-    return heading(title, note: port.peer.isPlugged ? "" : "unplugged") + picture + traffic + [prompt]
-  }
-
-  private func rows(of fields: [Fields.Leaf], limit: Int) -> [StyledLine] {
-    let shown = fields.prefix(fields.count > limit ? max(limit - 1, 1) : limit)
-    let width = shown.map(\.path.count).max() ?? 0
-    let rows = shown.map { StyledLine(("   \($0.path.padded(to: width))  ", .dim), (state.text(of: $0), .plain)) }
-    return shown.count < fields.count ? rows + [StyledLine(("   …", .dim))] : rows
   }
 }

@@ -8,19 +8,56 @@ struct PanelState {
   let title: String
   let startedAt: Instant
   var waveforms: [String: Waveform] = [:]
+  var trends: [String: Trend] = [:]
   var traffic: [String: [SimulatedBoard.Traffic]] = [:]
-  /// Counts the inputs, and then the ports.
-  var selection: Int = 0
-  /// What has been typed for each port and not yet sent.
-  var drafts: [String: String] = [:]
+
+  var selection: Item?
+  /// The first row that is shown.
+  var top: Int = 0
+  /// Whether the view keeps the selection in sight. Scrolling by pages ends that.
+  var followsSelection: Bool = true
+  /// The groups that the user has folded or unfolded.
+  var isOpen: [Item: Bool] = [:]
+  /// What has been typed and not yet sent.
+  var drafts: [Item: String] = [:]
+  /// Why the last key did nothing.
+  var complaint: String?
+
+  /// When the speed last changed, how far the waveforms had come by then, and the speed since.
+  private var scale: (since: Instant, drawn: Duration, speed: Int64)
+
+  init(title: String, startedAt: Instant) {
+    (self.title, self.startedAt, scale) = (title, startedAt, (startedAt, .zero, 1))
+  }
+
+  /// A time on the waveforms' axis, which moves at the same rate whatever the simulation's speed.
+  func drawn(_ time: Instant) -> Duration {
+    scale.drawn + .nanoseconds((time.nanoseconds - scale.since.nanoseconds) / scale.speed)
+  }
+
+  mutating func noteSpeed(_ speed: Int64, at time: Instant) {
+    scale = (time, drawn(time), speed)
+  }
 
   mutating func record(_ entry: SimulatedBoard.Traffic) {
     switch entry.kind {
     case .input(let isOn), .output(let isOn):
-      waveforms[entry.name, default: Waveform()].record(isOn: isOn, at: entry.time - startedAt)
+      let time: Duration = drawn(entry.time)
+      waveforms[entry.name, default: Waveform()].record(isOn: isOn, at: time)
     case .received, .transmitted, .changed, .plugged:
-      traffic[entry.name] = (traffic[entry.name, default: []] + [entry]).suffix(Self.trafficKept)
+      traffic[entry.name, default: []].append(entry)
+      if traffic[entry.name]?.count ?? 0 > Self.trafficKept { traffic[entry.name]?.removeFirst() }
     }
+  }
+
+  mutating func record(_ numbers: [(name: String, value: Double)], at time: Instant) {
+    let time: Duration = drawn(time)
+    let updated: [(String, Trend)] = numbers.map { name, value in
+      var trend: Trend = trends[name] ?? Trend()
+      trend.record(value, at: time)
+      return (name, trend)
+    }
+    trends = Dictionary(updated) { $1 }
   }
 
   /// A time by the panel's own clock, which starts with the run.
@@ -29,18 +66,15 @@ struct PanelState {
   }
 
   func text(of field: Fields.Leaf) -> String {
+    if let number = field.value as? Double { return number.brief }
     guard let time = field.value as? Instant, time >= startedAt else { return field.text }
     return seconds(time, places: 3)
   }
+}
 
-  func selectedPort(on board: SimulatedBoard) -> SimulatedBoard.Port? {
-    let index = selection - board.inputs.count
-    return board.ports.indices.contains(index) ? board.ports[index] : nil
-  }
-
-  func selectedInput(on board: SimulatedBoard) -> SimulatedBoard.Pin? {
-    board.inputs.indices.contains(selection) ? board.inputs[selection] : nil
-  }
+extension Double {
+  /// The number to three decimal places, unless that would hide it.
+  var brief: String { (0.001..<1e12).contains(magnitude) ? "\((self * 1000).rounded() / 1000)" : "\(self)" }
 }
 
 extension SimulatedBoard {

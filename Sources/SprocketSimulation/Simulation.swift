@@ -5,28 +5,39 @@ import SprocketDrivers
 package final class Simulation {
   /// An app that is still busy after this many turns at one instant is feeding itself.
   private static let turnLimit: Int = 20_000
-  private static let never: Instant = Instant(nanoseconds: .max)
 
   package let board: SimulatedBoard
-
-  package let program: Program
-  package let loop: Loop
-  private var planned: [(time: Instant, action: () -> Void)] = []
+  /// A restart after a power cut replaces these two.
+  package private(set) var program: Program
+  package private(set) var loop: Loop
+  /// Makes the program afresh for a restart. Without it, the power cannot come back.
+  package var remakeProgram: (() throws -> Program)?
+  /// Called in `run(until:)` whenever the app has settled. It returns whether time may go on.
+  package var onSettling: (() -> Bool)?
+  /// How many times the app has started.
+  package private(set) var startCount: Int = 0
+  private let log: Log
 
   /// Builds everything but starts nothing, so that the board can be set up first.
   package init(
     _ program: Program, plan: HardwarePlan, poller: SimulatedPoller,
     disk: SimulatedDisk = SimulatedDisk(), log: Log
   ) {
-    self.program = program
+    (self.program, self.log) = (program, log)
     board = SimulatedBoard(plan: plan, claims: program.claims, poller: poller, disk: disk)
-
     loop = Loop(program, poller: poller, devices: board.devices, isSimulated: true, log: log)
   }
 
   deinit {
     try? loop.stop()
-    board.poller.virtual?.close()
+    board.poller.virtual.close()
+  }
+
+  /// Lets the world set the scene, and starts the app.
+  package func start() throws {
+    try board.world?.start(at: now, clock: board.clock)
+    startCount += 1
+    try loop.start()
   }
 
   package var now: Instant { board.poller.now }
@@ -36,7 +47,7 @@ package final class Simulation {
     var idleTurns = 0
     while loop.exitStatus == nil {
       let unread = unreadCount
-      let hasRunEffects = board.poller.virtual?.runEffects() == true
+      let hasRunEffects = board.poller.virtual.runEffects()
       guard try loop.turn(mayWait: false) || hasRunEffects else { return }
       // Working through a long input is progress.
       idleTurns = unreadCount < unread ? 0 : idleTurns + 1
@@ -48,26 +59,67 @@ package final class Simulation {
     }
     try loop.stop()
     // So that the effects see that they were cancelled.
-    _ = board.poller.virtual?.runEffects()
+    _ = board.poller.virtual.runEffects()
   }
 
-  /// Runs in virtual time, stopping at each deadline and each planned action on the way.
+  /// When the app or anything round it next has something to do.
+  package var nextMoment: Instant {
+    min(loop.exitStatus == nil ? loop.nextDeadline ?? .never : .never, board.nextMoment)
+  }
+
+  /// Runs in virtual time, stopping at each deadline, planned action and step of the world on the way.
   package func run(until end: Instant) throws {
     try settle()
-    while loop.exitStatus == nil {
-      let next = min(loop.nextDeadline ?? Self.never, planned.first?.time ?? Self.never)
-      guard next <= end, next != Self.never else { break }
-      board.poller.advance(to: next)
-      while let first = planned.first, first.time <= now { planned.removeFirst().action() }
+    while onSettling?() ?? true {
+      let next: Instant = nextMoment
+      guard next <= end, next != .never else { return board.poller.advance(to: end) }
+      try move(to: next)
       try settle()
     }
+  }
+
+  /// Lets time pass for all but the app.
+  package func stall(until end: Instant) throws {
+    while case let next = board.nextMoment, next <= end, next != .never { try move(to: next) }
     board.poller.advance(to: end)
   }
 
-  /// Has the world do something later, such as a peer that takes time to reply.
-  package func plan(at time: Instant, _ action: @escaping () -> Void) {
-    planned.insert((time, action), at: planned.lastIndex { $0.time <= time }.map { $0 + 1 } ?? 0)
+  /// Moves time on, to no later than the board's next moment.
+  func move(to time: Instant) throws {
+    board.poller.advance(to: time)
+    try board.catchUp()
   }
 
-  private var unreadCount: Int { board.ports.reduce(0) { $0 + $1.peer.unreadCount } }
+  private var unreadCount: Int {
+    var count: Int = 0
+    for port in board.ports where port.part == nil { count += port.peer.unreadCount }
+    return count
+  }
+
+  // MARK: Power
+
+  /// Whether the app has ended by itself or by a signal, and so will not start again.
+  package var hasExited: Bool { loop.exitStatus != nil && board.hasPower }
+
+  /// Ends the app at once. Stored state that was waiting for its write is lost, and chips forget their settings.
+  package func cutPower() throws {
+    guard board.hasPower else { return }
+    board.hasPower = false
+    board.disk.state.withLock { $0.changesUntilCut = 0 }
+    defer { board.disk.restorePower() }
+    try loop.stop()
+    _ = board.poller.virtual.runEffects()
+    for part in board.parts { part.chip.reset() }
+  }
+
+  /// Starts the app again, from its seed and its stored state.
+  package func restorePower() throws {
+    guard !board.hasPower else { return }
+    guard let remakeProgram else { throw Fault(.other, "this simulation cannot start its app a second time") }
+    program = try remakeProgram()
+    board.devices.reopen()
+    loop = Loop(program, poller: board.poller, devices: board.devices, isSimulated: true, log: log)
+    (board.hasPower, startCount) = (true, startCount + 1)
+    try loop.start()
+  }
 }

@@ -40,12 +40,3 @@ public final class BenchDisk: Sendable {
     simulated.state.withLock { if isFailing || $0.failure == error { $0.failure = isFailing ? error : nil } }
   }
 }
-
-extension TestBench {
-  /// Ends the app as a power cut would: stored state that was still waiting for its write is lost.
-  public func cutPower(file: StaticString = #filePath, line: UInt = #line) {
-    simulation.board.disk.state.withLock { $0.changesUntilCut = 0 }
-    checking(file, line) { try simulation.loop.stop() }
-    simulation.board.disk.restorePower()
-  }
-}

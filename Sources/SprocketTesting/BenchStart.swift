@@ -1,6 +1,6 @@
 import SprocketSimulation
 
-/// How the world is when a bench's app starts. By default inputs are off, devices are plugged in, and the calendar
+/// How things are when a bench's app starts. By default inputs are off, devices are plugged in, and the calendar
 /// clock is synchronised, at the start of 2030 in UTC.
 public struct BenchStart {
   private let inputsOn: [String]
@@ -9,6 +9,7 @@ public struct BenchStart {
   private let isSynchronised: Bool
 
   let disk: BenchDisk?
+  var world: (any World)?
 
   package var prepare: (SimulatedBoard) throws -> Void = { _ in }
 
@@ -31,6 +32,7 @@ public struct BenchStart {
   }
 
   func apply(to board: SimulatedBoard) throws {
+    world.map(board.surround(with:))
     for name in inputsOn { board.set(try board.input(name), to: true) }
     for name in unplugged { board.set(try board.port(name), plugged: false) }
     if let wallClock { board.clock.set(wallClock) }

@@ -1,15 +1,17 @@
 /// A feedback or a driver that a bench must not run, so that no test reaches a network or a disk.
 public struct StubTarget: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible {
-  /// Nil for every feedback.
-  fileprivate let name: String?
+  /// A feedback's name or a driver's type. Nil for every feedback.
+  private let name: String?
+  /// Picks one driver among those of a type.
+  private let instance: String?
 
-  /// The feedback with this name, after the prefix of any scope that it is in.
+  /// The feedback or the named wire with this name, after the prefix of any scope that it is in.
   public init(stringLiteral name: String) {
-    self.name = name
+    self.init(name: name)
   }
 
-  private init(name: String?) {
-    self.name = name
+  private init(name: String?, instance: String? = nil) {
+    (self.name, self.instance) = (name, instance)
   }
 
   /// Every feedback.
@@ -20,16 +22,29 @@ public struct StubTarget: Hashable, Sendable, ExpressibleByStringInterpolation, 
     StubTarget(name: prefix + WireBlueprint.name(of: type))
   }
 
-  public var description: String { name.map { "'\($0)'" } ?? "any feedback" }
+  /// One driver of a type: the one that uses the device called `name`, or whose wire is `named` so.
+  public static func driver(_ type: (some Driver).Type, name: String) -> StubTarget {
+    StubTarget(name: WireBlueprint.name(of: type), instance: name)
+  }
+
+  public var description: String {
+    name.map { "'\($0)'" + (instance.map { " called '\($0.printable)'" } ?? "") } ?? "any feedback"
+  }
 
   fileprivate func matches(_ wire: WireBlueprint) -> Bool {
-    name.map { $0 == wire.name || $0 == wire.prefix + wire.name } ?? (wire.origin != nil)
+    guard let name else { return wire.origin != nil }
+    if let instance, !(wire.claims.map(\.name) + [wire.prefix + wire.name]).contains(where: instance.isSameName) {
+      return false
+    }
+    return [wire.name, WireBlueprint.name(of: wire.driverType)].contains { name == $0 || name == wire.prefix + $0 }
   }
 }
 
 /// The stubs of one bench.
 struct Stubs {
   private let wires: [WireBlueprint]
+  /// For each wire of the program, its stub if it has one.
+  private let all: [Stub?]
 
   init(_ targets: [StubTarget], in program: inout Program) throws {
     for target in targets where target != .allEffects && !program.wires.contains(where: target.matches) {
@@ -40,6 +55,14 @@ struct Stubs {
       program.wires[index].stub = Stub()
     }
     wires = program.wires.filter { $0.stub != nil }
+    all = program.wires.map(\.stub)
+  }
+
+  /// A fresh program of the same app, with the same stubs.
+  func applied(to program: Program) -> Program {
+    var program: Program = program
+    for (index, stub) in zip(program.wires.indices, all) { program.wires[index].stub = stub }
+    return program
   }
 
   func find(_ target: StubTarget) throws -> Stub {
@@ -52,7 +75,10 @@ struct Stubs {
   }
 
   private static func names(of wires: some Sequence<WireBlueprint>) -> String {
-    "[\(wires.map { $0.prefix + $0.name }.joined(separator: ", "))]"
+    let names: [String] = wires.map { wire in
+      wire.prefix + wire.name + (wire.claims.first.map { " '\($0.name.printable)'" } ?? "")
+    }
+    return "[\(names.joined(separator: ", "))]"
   }
 }
 

@@ -9,7 +9,8 @@ struct Assertions<Frame> {
 
 // Each `expect` covers what has happened since the last one of its kind.
 extension TestBench {
-  /// Asserts on the frame, and shows the fields that differ. The frame need not be `Equatable`.
+  /// Asserts on the frame, and shows the fields that differ. It compares with `==` wherever there is one, and elsewhere
+  /// field by field, so the frame need not be `Equatable`.
   ///
   /// `change` gets the current frame, so it sets only the fields that it cares about. On an exhaustive bench it gets
   /// the frame as last asserted, so it must make every change that the app made.
@@ -40,9 +41,26 @@ extension TestBench {
     guard found != expected else { return }
     let index = zip(expected, found).prefix(while: ==).count
     let (want, have) = (expected.dropFirst(index).first?.description, found.dropFirst(index).first?.description)
-    fail(
-      "change \(index + 1) of '\(name)': expected \(want ?? "none"), found \(have ?? "none")\n"
-        + drawWaveforms([("expected", expected), ("found", found)], until: now), file, line)
+    var lines: [String] = ["change \(index + 1) of '\(name)': expected \(want ?? "none"), found \(have ?? "none")"]
+    let lacksFirstLevel: Bool = found.first?.time == .zero && found.dropFirst().elementsEqual(expected)
+    if lacksFirstLevel {
+      let level: String = found[0].isOn ? "on" : "off"
+      lines.append("  An output's first level counts as a change, so begin with .\(level)(at: .zero).")
+    }
+    // Waveforms show neither a first level nor a difference of less than a column.
+    if lacksFirstLevel || drawAlike(expected, found, until: now) {
+      lines += ["  expected [\(Self.list(expected, near: index))]", "  found    [\(Self.list(found, near: index))]"]
+    } else {
+      lines.append(drawWaveforms([("expected", expected), ("found", found)], until: now))
+    }
+    fail(lines.joined(separator: "\n"), file, line)
+  }
+
+  private static func list(_ changes: [PinChange], near index: Int) -> String {
+    let shown: ArraySlice<PinChange> = changes.dropFirst(max(index - 1, 0)).prefix(4)
+    let words: [String] =
+      (shown.startIndex > 0 ? ["…"] : []) + shown.map(\.description) + (shown.endIndex < changes.count ? ["…"] : [])
+    return words.joined(separator: ", ")
   }
 
   /// Asserts the text that a port's peer has received.
@@ -118,7 +136,7 @@ extension TestBench {
 
   private static func rows(from old: Frame, to new: Frame, wording: (String, String) -> String) -> [String] {
     shortened(
-      Fields.differences(from: old, to: new).map { path, old, new in
+      Fields.inequalities(from: old, to: new).map { path, old, new in
         "  \(path.isEmpty ? "frame" : path): \(wording(old ?? "nothing", new ?? "nothing"))"
       })
   }

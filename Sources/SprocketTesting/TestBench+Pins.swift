@@ -3,7 +3,7 @@ import SprocketSimulation
 extension TestBench {
   /// Whether a pin is logically on.
   public func isOn(_ pin: String, file: StaticString = #filePath, line: UInt = #line) -> Bool {
-    checking(file, line) { try simulation.board.pin(pin).isOn } ?? false
+    checking(file, line) { simulation.board.isOn(try simulation.board.pin(pin)) } ?? false
   }
 
   /// Each level that a pin has had, and when it began. An output's first entry is the first level it drove.
@@ -11,12 +11,15 @@ extension TestBench {
     checking(file, line) { journal.changes(of: try simulation.board.pin(pin).name) } ?? []
   }
 
-  /// Switches an input, and waits for its debouncer to agree.
+  /// Switches an input, and waits for its debouncer to agree. No time passes if it has that level already.
+  ///
+  /// A world no longer sets that input, until ``release(_:file:line:)``.
   /// - Parameter bouncing: How many times the contact springs back first, at intervals of 0.1 ms.
   public func set(_ input: String, to isOn: Bool, bouncing: Int = 0, file: StaticString = #filePath, line: UInt = #line)
   {
     act(file, line) { board in
       let pin = try board.input(input)
+      guard pin.isOn != isOn || bouncing > 0 else { return board.set(pin, to: isOn) }
       try move(pin, to: isOn, bouncing: bouncing)
       try wait(pin.level.settlingTime)
     }
@@ -33,6 +36,7 @@ extension TestBench {
       try move(pin, to: true, bouncing: bouncing)
       try wait(duration ?? pin.pressDuration)
       try move(pin, to: false, bouncing: bouncing)
+      board.endPress(of: pin)
       try wait(pin.level.settlingTime)
     }
   }
@@ -47,7 +51,7 @@ extension TestBench {
       for _ in 0..<max(count, 0) {
         board.set(pin, to: true)
         try wait(width)
-        board.set(pin, to: false)
+        board.endPress(of: pin)
         try wait(gap)
       }
     }

@@ -50,15 +50,12 @@ extension TestBench {
 
   /// Puts a peer at the far end of a port. Several can share one, as units share a bus.
   public func attach(_ peer: any PortPeer, to port: String, file: StaticString = #filePath, line: UInt = #line) {
-    guard let port = checking(file, line, { try simulation.board.port(port) }) else { return }
-    simulation.board.observe { [weak simulation] traffic in
-      guard let simulation, traffic.name == port.name, case .transmitted(let bytes) = traffic.kind else {
-        return
-      }
-      peer.hear(bytes) { answer, delay in
-        simulation.plan(at: traffic.time + delay) { [board = simulation.board] in board.send(answer, to: port) }
-      }
-    }
+    checking(file, line) { simulation.board.attach(peer, to: try simulation.board.port(port)) }
+  }
+
+  /// Whether a port's device or a part is plugged in.
+  public func isPlugged(_ port: String, file: StaticString = #filePath, line: UInt = #line) -> Bool {
+    checking(file, line) { try simulation.board.port(port).peer.isPlugged } ?? false
   }
 
   /// Pulls a port's device out.

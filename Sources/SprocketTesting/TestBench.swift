@@ -40,7 +40,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
   /// - Parameters:
   ///   - app: The app. The `[app]` table of the wiring file replaces its settings.
   ///   - board: The wiring file. With none, every pin is virtual and nothing is debounced.
-  ///   - start: How the world is when the app starts.
+  ///   - start: How things are when the app starts.
   ///   - stubbing: The feedbacks and drivers that must not run.
   /// - Throws: The fault that would keep the app from starting.
   public convenience init<A: App<Frame, Event>>(
@@ -48,10 +48,21 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     file: StaticString = #filePath, line: UInt = #line
   ) throws {
     let journal = Journal<Frame, Event>()
-    let prepared = try PreparedApp(app, wiring: board.map { WiringFile(try $0.read()) }) { app in
-      journal.program(seed: app.seed, wiring: app.wiring, reduce: app.reduce)
+    let makeProgram: (A) -> Program = { journal.program(seed: $0.seed, wiring: $0.wiring, reduce: $0.reduce) }
+    let prepared = try PreparedApp(app, wiring: board.map { WiringFile(try $0.read()) }, makeProgram: makeProgram)
+    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line)) {
+      makeProgram(prepared.app as! A)
     }
-    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
+  }
+
+  /// Starts an app in a world, which sets its inputs and sensors as time passes. The other options are as without one.
+  public convenience init<A: App<Frame, Event>>(
+    _ app: A, in world: some World, board: BoardSource? = nil, start: BenchStart = BenchStart(),
+    stubbing: [StubTarget] = [], file: StaticString = #filePath, line: UInt = #line
+  ) throws {
+    var start: BenchStart = start
+    start.world = world
+    try self.init(app, board: board, start: start, stubbing: stubbing, file: file, line: line)
   }
 
   /// Starts a part of an app, or a driver on its own. The options are those of the initialiser for an app.
@@ -62,13 +73,15 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     @WiringBuilder<Frame, Event> wiring: () -> WireGroup<Frame, Event>
   ) throws {
     let journal = Journal<Frame, Event>()
-    let prepared = try PreparedApp(
-      journal.program(seed: seed, wiring: wiring(), reduce: reduce), wiring: board.map { WiringFile(try $0.read()) })
-    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line))
+    let wires: WireGroup<Frame, Event> = wiring()
+    let makeProgram: () -> Program = { journal.program(seed: seed, wiring: wires, reduce: reduce) }
+    let prepared = try PreparedApp(makeProgram(), wiring: board.map { WiringFile(try $0.read()) })
+    try self.init(prepared, journal, start, stubbing, Origin(file: file, line: line), remake: makeProgram)
   }
 
   private init(
-    _ app: PreparedApp, _ journal: Journal<Frame, Event>, _ start: BenchStart, _ targets: [StubTarget], _ origin: Origin
+    _ app: PreparedApp, _ journal: Journal<Frame, Event>, _ start: BenchStart, _ targets: [StubTarget],
+    _ origin: Origin, remake: @escaping () -> Program
   ) throws {
     var program = app.program
     stubs = try Stubs(targets, in: &program)
@@ -78,9 +91,10 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     simulation = Simulation(
       program, plan: app.plan, poller: SimulatedPoller(),
       disk: (start.disk ?? BenchDisk()).simulated, log: journal.log)
+    simulation.remakeProgram = { [stubs] in stubs.applied(to: remake()) }
     simulation.board.observe { journal.traffic.append($0) }
     try start.apply(to: simulation.board)
-    try simulation.loop.start()
+    try simulation.start()
     try simulation.settle()
   }
 
@@ -189,7 +203,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
 
   // MARK: Running
 
-  /// Changes the world, and lets the app answer.
+  /// Acts on the board, and lets the app answer.
   func act(_ file: StaticString, _ line: UInt, _ body: (SimulatedBoard) throws -> Void) {
     checkNothingIsUnasserted(file, line)
     checking(file, line) {
@@ -201,7 +215,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
 
   func wait(_ duration: Duration) throws {
     if isStalled {
-      simulation.board.poller.advance(to: now + duration)
+      try simulation.stall(until: now + duration)
     } else {
       try simulation.run(until: now + duration)
     }

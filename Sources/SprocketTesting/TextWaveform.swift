@@ -23,3 +23,9 @@ func drawWaveforms(_ rows: [(label: String, changes: [PinChange])], until now: I
   let axis = start.written.padded(to: columns - end.written.count) + end.written
   return (lines + ["  \("".padded(to: width)) \(axis)"]).joined(separator: "\n")
 }
+
+/// Whether the waveforms of two lists of changes would look the same.
+func drawAlike(_ first: [PinChange], _ second: [PinChange], until now: Instant) -> Bool {
+  let lines: [Substring] = drawWaveforms([("", first), ("", second)], until: now).split(separator: "\n")
+  return lines[0] == lines[1]
+}

@@ -119,7 +119,7 @@ final class Inspector: Driver {
 
   /// Deadline n ends a press of pin n.
   func wake(deadline id: Int, _ context: DriverContext) {
-    if let simulated { simulated.set(simulated.pins[id], to: false) }
+    if let simulated { simulated.endPress(of: simulated.pins[id]) }
   }
 
   func feed(port name: String, _ bytes: [UInt8]) -> Result<Void, any Error> {

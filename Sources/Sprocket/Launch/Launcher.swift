@@ -60,7 +60,8 @@ package let sprocketVersion: String = "0.1.0"
     case .simulate:
       return try SimulatedRun.watch(prepare(options), options)
     case .script(let path):
-      return try SimulatedRun.play(scriptAt: path, on: prepare(options), options)
+      let app = try prepare(options)
+      return try SimulatedRun.play(scriptAt: path, on: app, options) { makeProgram(app.app as! A) }
     case .replay(let path):
       try ReplayRun.run(path, logLevel: options.logLevel, makeProgram: makeProgram)
     }

@@ -16,11 +16,13 @@ package struct Options: Equatable, Sendable {
   package private(set) var recording: String?
   package private(set) var usesFlightRecorder: Bool = false
   package private(set) var allowsControl: Bool = false
+  package private(set) var usesWorld: Bool = true
 
   private static let flags: [Flag] = [
     Flag("--board", value: "FILE", help: "run on real hardware, wired as FILE says (or set SPROCKET_BOARD)"),
     Flag("--simulate", help: "run on simulated hardware, with a live panel; --board is optional"),
     Flag("--script", value: "FILE", help: "with --simulate: play timed inputs, print what the outputs did, exit"),
+    Flag("--no-world", help: "with --simulate: leave the app's world out, so that only you move its inputs"),
     Flag("--check", help: "check the wiring file against the app, touching no hardware"),
     Flag("--describe", help: "print the app's devices and controls as JSON, touching no hardware"),
     Flag("--examine", help: "with --describe: add what 'sprocket doctor' finds for them on this machine"),
@@ -65,6 +67,7 @@ package struct Options: Equatable, Sendable {
     recording = given["--record"]
     usesFlightRecorder = given["--flight-recorder"] != nil
     allowsControl = given["--allow-control"] != nil
+    usesWorld = given["--no-world"] == nil
     if let name = given["--log-level"] { logLevel = try Self.level(named: name) }
 
     let modes: KeyValuePairs<String, Mode> = [
@@ -81,6 +84,7 @@ package struct Options: Equatable, Sendable {
     if mode != .run, mode != .check, let flag = ["--flight-recorder", "--realtime"].first(where: { given[$0] != nil }) {
       throw Fault(.usage, "\(flag) is for a run on hardware, and does not go with \(chosen[0].key)")
     }
+    if !usesWorld, mode != .simulate { throw Fault(.usage, "--no-world goes with --simulate") }
     if let script = given["--script"] {
       guard mode == .simulate else { throw Fault(.usage, "--script plays on simulated hardware; add --simulate") }
       mode = .script(script)

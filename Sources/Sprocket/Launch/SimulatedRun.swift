@@ -7,11 +7,19 @@ extension RawTerminal: Terminal {}
 /// Runs an app on simulated hardware.
 enum SimulatedRun {
   /// Plays a script in virtual time.
-  static func play(scriptAt path: String, on app: PreparedApp, _ options: Options) throws -> Int32 {
+  /// - Parameter remake: Makes the app's program afresh, for the start after a power cut.
+  static func play(scriptAt path: String, on app: PreparedApp, _ options: Options, remake: @escaping () -> Program)
+    throws -> Int32
+  {
     let log = Log.standardError(threshold: options.logLevel)
     let poller = SimulatedPoller(virtualTimeWith: try EpollPoller())
     let simulation = Simulation(app.program, plan: app.plan, poller: poller, log: log)
+    simulation.remakeProgram = remake
+    addWorld(of: app, to: simulation, options)
     let script = try Script(text: SourceFile(reading: path, faultKind: .other).text, path: path, for: simulation.board)
+    if script.cutsPower, options.recording != nil {
+      throw Fault(.usage, "a recording ends with its run, so --record does not go with a script that cuts the power")
+    }
     printOutputs(of: simulation)
     let diagnosis = try Diagnosis(of: app, options, log: log)
     try script.start(simulation)
@@ -32,26 +40,32 @@ enum SimulatedRun {
     }
 
     let diagnosis = try Diagnosis(of: app, options, log: log)
-    let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(realTimeOf: host), log: log)
+    let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(pacedBy: host), log: log)
+    addWorld(of: app, to: simulation, options)
+    let run = PacedRun(simulation, host: host)
     simulation.board.clock.follow(LinuxClock())
-    let panel = RawTerminal().map { Panel(title: ThisProcess.name, simulation: simulation, log: recent, terminal: $0) }
+    let panel = RawTerminal().map { Panel(title: ThisProcess.name, run: run, log: recent, terminal: $0) }
     if panel == nil {
       log.info("there is no terminal for the panel, so the outputs are printed; --script plays inputs")
       printOutputs(of: simulation)
     }
-    try simulation.loop.start()
+    try simulation.start()
     return try diagnosis.attend(simulation.loop, simulation.board.devices, simulated: simulation.board) {
       if let panel { try simulation.loop.startHelper(panel) }
-      return try simulation.loop.run()
+      return try run.run()
     }
+  }
+
+  private static func addWorld(of app: PreparedApp, to simulation: Simulation, _ options: Options) {
+    if options.usesWorld, let app = app.app as? any AppWithWorld { simulation.board.surround(with: app.world) }
   }
 
   private static func printOutputs(of simulation: Simulation) {
     let start = simulation.now
-    simulation.board.observe { [weak loop = simulation.loop] traffic in
+    simulation.board.observe { [weak simulation] traffic in
       guard traffic.kind.isFromApp else { return }
       let line = "\(Instant.zero + (traffic.time - start)) \(traffic.name.printable) \(traffic.kind)\n"
-      if !StandardStream.output.write(line) { loop?.requestStop(status: 0) }
+      if !StandardStream.output.write(line) { simulation?.loop.requestStop(status: 0) }
     }
   }
 }

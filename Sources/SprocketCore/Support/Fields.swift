@@ -2,33 +2,58 @@
 package enum Fields {
   package typealias Leaf = (path: String, text: String, value: Any)
 
-  /// The first `limit` leaves of a value, each with its path, such as `zones[2].isOpen`.
-  package static func leaves(of value: Any, limit: Int = .max) -> [Leaf] {
-    var leaves: [Leaf] = []
-    visit(value, path: "", depth: 0, limit: limit, into: &leaves)
-    return leaves
+  /// A value or a part of one. An optional that has a value stands for that value.
+  package struct Node {
+    package let value: Any
+    /// Such as `zones[2].isOpen`.
+    package let path: String
+    /// The last step of the path.
+    package let name: String
+    package let mirror: Mirror
+
+    package init(_ value: Any, path: String = "", name: String = "") {
+      var (value, mirror): (Any, Mirror) = (value, Mirror(reflecting: value))
+      while mirror.displayStyle == .optional, let wrapped = mirror.children.first {
+        (value, mirror) = (wrapped.value, Mirror(reflecting: wrapped.value))
+      }
+      (self.value, self.path, self.name, self.mirror) = (value, path, name, mirror)
+    }
+
+    /// The value as one piece of text.
+    package var text: String { Fields.text(of: value, mirror).printable }
+
+    /// Its parts, which are made as they are needed. Nil for a value that is best shown whole.
+    package var children: AnySequence<Node>? {
+      guard let parts = parts(of: value, mirror) else { return nil }
+      return AnySequence(
+        parts.lazy.map { step, part in
+          let name: String = step.printable
+          return Node(part, path: path.isEmpty || name.hasPrefix("[") ? path + name : "\(path).\(name)", name: name)
+        })
+    }
+
+    package func leaves(limit: Int = .max) -> [Leaf] {
+      var leaves: [Leaf] = []
+      visit(depth: 0, limit: limit, into: &leaves)
+      return leaves
+    }
+
+    private func visit(depth: Int, limit: Int, into leaves: inout [Leaf]) {
+      guard depth < maximumDepth, let children else { return leaves.append((path, text, value)) }
+      for child in children {
+        guard leaves.count < limit else { return }
+        child.visit(depth: depth + 1, limit: limit, into: &leaves)
+      }
+    }
   }
+
+  /// The first `limit` leaves of a value, each with its path.
+  package static func leaves(of value: Any, limit: Int = .max) -> [Leaf] { Node(value).leaves(limit: limit) }
 
   /// Deep enough for any frame, and an end for a class that refers to itself.
-  private static let maximumDepth: Int = 16
+  package static let maximumDepth: Int = 16
 
-  private static func visit(_ value: Any, path: String, depth: Int, limit: Int, into leaves: inout [Leaf]) {
-    let mirror = Mirror(reflecting: value)
-    if mirror.displayStyle == .optional, let wrapped = mirror.children.first {
-      return visit(wrapped.value, path: path, depth: depth, limit: limit, into: &leaves)
-    }
-    guard depth < maximumDepth, let parts = parts(of: value, mirror) else {
-      return leaves.append((path, text(of: value, mirror).printable, value))
-    }
-    for (step, part) in parts {
-      guard leaves.count < limit else { return }
-      let joined = path.isEmpty || step.hasPrefix("[") ? path + step : "\(path).\(step)"
-      visit(part, path: joined.printable, depth: depth + 1, limit: limit, into: &leaves)
-    }
-  }
-
-  /// Nil for a value that is best shown whole.
-  private static func parts(of value: Any, _ mirror: Mirror) -> AnySequence<(String, Any)>? {
+  fileprivate static func parts(of value: Any, _ mirror: Mirror) -> AnySequence<(String, Any)>? {
     guard !mirror.children.isEmpty else { return nil }
     switch mirror.displayStyle {
     case .collection:
@@ -45,7 +70,7 @@ package enum Fields {
     }
   }
 
-  private static func text(of value: Any, _ mirror: Mirror) -> String {
+  fileprivate static func text(of value: Any, _ mirror: Mirror) -> String {
     if let text = value as? String { return "\"\(text)\"" }
     if let duration = value as? Duration { return duration.written }
     if mirror.displayStyle == .set {
@@ -58,8 +83,12 @@ package enum Fields {
 
 extension Fields {
   /// The leaves in which two values differ. One that only one of them has is nil in the other.
-  package static func differences(from old: Any, to new: Any) -> [(path: String, old: String?, new: String?)] {
-    let (before, after) = (leaves(of: old), leaves(of: new))
+  package static func differences(from old: Any, to new: Any) -> [Difference] {
+    differences(from: Node(old), to: Node(new))
+  }
+
+  static func differences(from old: Node, to new: Node) -> [Difference] {
+    let (before, after) = (old.leaves(), new.leaves())
     let (oldText, newText) = (texts(of: before), texts(of: after))
     let paths = before.map(\.path) + after.map(\.path).filter { oldText[$0] == nil }
     return paths.filter { oldText[$0] != newText[$0] }.map { ($0, oldText[$0], newText[$0]) }

@@ -37,7 +37,7 @@ private func areAlike(_ old: Any, _ new: Any, depth: Int, hasNaN: inout Bool) ->
 }
 
 extension Equatable {
-  fileprivate func equals(_ other: Any) -> Bool { self == other as? Self }
+  func equals(_ other: Any) -> Bool { self == other as? Self }
 }
 
 /// A dictionary, whose order says nothing.

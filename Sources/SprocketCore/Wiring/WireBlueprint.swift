@@ -4,7 +4,7 @@
   /// What a test calls the wire: a feedback's name, or its driver's type.
   package var name: String { givenName ?? Self.name(of: driverType) }
   var givenName: String?
-  private let driverType: Any.Type
+  package let driverType: Any.Type
   /// Where a feedback was declared.
   package var origin: Origin?
   /// Set by a test, to keep the driver from running.

@@ -20,12 +20,12 @@ open class SimulatedChip {
     /// Each reply is all ones.
     public static let ones: Fault = Fault(description: "ones")
 
-    static let all: [Fault] = [.unplugged, .stuck, .corrupt, .zeros, .ones]
+    package static let all: [Fault] = [.unplugged, .stuck, .corrupt, .zeros, .ones]
   }
 
   /// Something that the chip senses, which a script or the panel can set.
   public struct Quantity {
-    let name: String
+    package let name: String
     let set: (Double) -> Void
 
     /// Names a quantity in one word, such as "celsius".

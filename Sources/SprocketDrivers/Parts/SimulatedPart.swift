@@ -32,6 +32,9 @@ package final class SimulatedPart: SimulatedPeer {
   private let way: any SimulatedTransport
   private let context: SimulationContext
   private var reported: [String] = []
+  /// What was set by hand, which a world does not undo.
+  private var heldQuantities: [String: Double] = [:]
+  private var heldFault: SimulatedChip.Fault?
 
   init(_ chip: SimulatedChip, behind way: any SimulatedTransport, _ context: SimulationContext) {
     (self.chip, self.way, self.context) = (chip, way, context)
@@ -41,7 +44,7 @@ package final class SimulatedPart: SimulatedPeer {
 
   package var isPlugged: Bool {
     get { chip.fault != .unplugged }
-    set { if newValue != isPlugged { chip.fault = newValue ? nil : .unplugged } }
+    set { if newValue != isPlugged { hold(newValue ? nil : .unplugged) } }
   }
 
   package var picture: [String] { chip.picture + (chip.fault.map { ["fault: \($0)"] } ?? []) }
@@ -71,17 +74,38 @@ package final class SimulatedPart: SimulatedPeer {
 
   private func obey(_ words: [String]) -> Bool {
     if words == ["working"] {
-      chip.fault = nil
+      hold(nil)
     } else if words == ["reset"] {
       chip.reset()
     } else if let fault = SimulatedChip.Fault.all.first(where: { words == [$0.description] }) {
-      chip.fault = fault
+      hold(fault)
     } else {
       guard words.count == 2, let quantity = chip.quantities.first(where: { $0.name.lowercased() == words[0] }),
         let value = Double(words[1]), value.isFinite
       else { return false }
       quantity.set(value)
+      heldQuantities[quantity.name] = value
     }
     return true
+  }
+
+  // MARK: Holding against a world
+
+  package var isHeld: Bool { heldFault != nil || !heldQuantities.isEmpty }
+
+  private func hold(_ fault: SimulatedChip.Fault?) {
+    (chip.fault, heldFault) = (fault, fault)
+  }
+
+  /// Puts back what a world's step has overwritten.
+  package func restoreHolds() {
+    if let heldFault, chip.fault != heldFault { chip.fault = heldFault }
+    guard !heldQuantities.isEmpty else { return }
+    for quantity in chip.quantities { heldQuantities[quantity.name].map(quantity.set) }
+  }
+
+  package func release() {
+    if heldFault != nil { hold(nil) }
+    heldQuantities = [:]
   }
 }

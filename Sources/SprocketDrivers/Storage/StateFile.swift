@@ -10,13 +10,14 @@ final class StateFile: Sendable {
   private let disk: any StateDisk
   private let log: Log
   private let waker: Waker
+  private let names: Names
   /// The file that is written, and what must first be done, in order.
   private let plan: Locked<(target: String, chores: [StateChore])>
   private let outcome: Locked<StoredEvent?> = Locked(nil)
 
-  /// The names that one loop has used, in lower case.
-  private final class Names {
-    var used: Set<String> = []
+  /// The names that one loop is using, in lower case.
+  private final class Names: Sendable {
+    let used: Locked<Set<String>> = Locked([])
   }
 
   init(named given: String, version: Int, _ context: DriverContext) throws {
@@ -25,8 +26,8 @@ final class StateFile: Sendable {
     guard isPlain, (1...100).contains(name.count) else {
       throw Fault(.other, "'\(name.printable)' cannot name stored state; use up to 100 letters, digits, '-' and '_'")
     }
-    guard host.shared(Names.self, make: Names.init).used.insert(name.lowercased()).inserted, try host.disk.claim(name)
-    else {
+    names = host.shared(Names.self, make: Names.init)
+    guard names.used.withLock({ $0.insert(name.lowercased()).inserted }), try host.disk.claim(name) else {
       throw Fault(.other, "two wires store their state as '\(name)'; give each its own name, or each scope a prefix")
     }
     (self.name, self.version, disk, log, waker) = (name, version, host.disk, context.log, context.waker)
@@ -65,6 +66,7 @@ final class StateFile: Sendable {
   }
 
   func close() {
+    names.used.withLock { _ = $0.remove(name.lowercased()) }
     disk.release(name)
   }
 

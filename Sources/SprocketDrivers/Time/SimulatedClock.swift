@@ -35,6 +35,11 @@ package final class SimulatedClock: ClockHardware {
     steps += 1
   }
 
+  package func jump(by duration: Duration) {
+    offset = (.nanoseconds(offset) + duration).clampedNanoseconds
+    steps += 1
+  }
+
   package func utcOffset(atUnixSeconds seconds: Int64) -> Int { zone(seconds) }
 
   package func watchSteps() -> any ClockStepWatch {

@@ -4,13 +4,13 @@ package final class Board: Devices {
     let spec: any DeviceKind
     let simulated: (any SimulatedDevice)?
     let probe: DeviceProbe
-    let latch: SafeLatch = SafeLatch()
+    var latch: SafeLatch = SafeLatch()
   }
 
   package let host: DeviceHost
   /// In the order of the claims.
   package let probes: [DeviceProbe]
-  private let entries: [Entry]
+  private var entries: [Entry]
   private let indices: [String: Int]
   private(set) var shared: [any SharedHardware] = []
   private var safety: [ArmedActions] = []
@@ -53,6 +53,12 @@ package final class Board: Devices {
     for problem in safety.flatMap({ $0.finish(by: limit) }) { log?.error(problem) }
     for hardware in shared { hardware.close() }
     (shared, safety) = ([], [])
+  }
+
+  /// Makes a board that was closed ready for another start, as after a simulated power cut.
+  package func reopen() {
+    for index in entries.indices { entries[index].latch = SafeLatch() }
+    for probe in probes { probe.note(state: nil) }
   }
 
   func device<Kind: DeviceKind>(_ kind: Kind.Type, for claim: Claim) -> Device<Kind>? {

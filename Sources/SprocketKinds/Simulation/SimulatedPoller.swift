@@ -5,7 +5,7 @@ protocol SimulatedSource: AnyObject {
   var readiness: Readiness { get }
 }
 
-/// Polls simulated devices, by a clock that is virtual or is the host's.
+/// Polls simulated devices, by a virtual clock.
 public final class SimulatedPoller: Poller {
   private struct Watch {
     let descriptor: Int32
@@ -20,13 +20,18 @@ public final class SimulatedPoller: Poller {
   /// Far above any descriptor that a kernel hands out.
   private static let firstDescriptor: Int32 = 1 << 30
 
-  /// Watches real descriptors, if there is one, and gives the time if that is not virtual.
+  /// Watches real descriptors, if there is one.
   private let host: (any Poller)?
-  package let virtual: VirtualTime?
+  /// Whether a person is watching. Then effects run on Swift's own threads, and only `waitForHost` polls the host.
+  private let isPaced: Bool
+  private var hostDescriptors: Set<Int32> = []
+  /// What the host has reported and the loop has yet to hear.
+  private var hostResults: [PollResult] = []
+  package let virtual: VirtualTime = VirtualTime()
   private var sources: [Int32: WeakSource] = [:]
   private var nextDescriptor: Int32 = firstDescriptor
   private var watches: [Watch] = []
-  private let flagBell: FlagBell = FlagBell()
+  private let flagBell: FlagBell
   private var signals: Signals = []
   private var alarms: [() -> Alarm?] = []
   /// Called when the loop has blocked, as it does while it waits for something to be released.
@@ -34,35 +39,33 @@ public final class SimulatedPoller: Poller {
 
   /// Makes a poller whose time starts at zero and moves only when it is told to.
   package init(virtualTimeWith host: (any Poller)? = nil) {
-    self.host = host
-    virtual = VirtualTime()
+    (self.host, isPaced, flagBell) = (host, false, FlagBell(waking: nil))
   }
 
-  package init(realTimeOf host: any Poller) {
-    self.host = host
-    virtual = nil
+  /// Makes a poller whose time starts at the host's, for a run that keeps it in step.
+  package init(pacedBy host: any Poller) {
+    (self.host, isPaced, flagBell) = (host, true, FlagBell(waking: host.bell))
+    virtual.advance(to: host.now)
   }
 
   /// The simulation's time.
-  public var now: Instant { virtual?.now ?? host?.now ?? .zero }
-  package var bell: any Bell { host?.bell ?? flagBell }
+  public var now: Instant { virtual.now }
+  package var bell: any Bell { flagBell }
 
   /// A bench may move between threads, as the task of its test does.
   package var isOwnThread: Bool { host?.isOwnThread ?? true }
-  package var effectExecutor: (any TaskExecutor)? { virtual }
+  package var effectExecutor: (any TaskExecutor)? { isPaced ? nil : virtual }
 
   package var sharedClock: @Sendable () -> Instant {
-    if virtual == nil, let host { return host.sharedClock }
-    return { [virtual] in virtual?.now ?? .zero }
+    { [virtual] in virtual.sharedNow }
   }
 
   /// How many simulated descriptors are open.
   package var openCount: Int { sources.count }
 
-  /// Moves virtual time on. Real time looks after itself.
+  /// Moves virtual time on, and rings the alarms on the way.
   package func advance(to time: Instant) {
-    guard let virtual else { return }
-    while let (alarm, due) = firstAlarm, due <= time {
+    while !alarms.isEmpty, let (alarm, due) = firstAlarm, due <= time {
       virtual.advance(to: due)
       alarm.set(to: nil)
       alarm.ring(now)
@@ -80,8 +83,12 @@ public final class SimulatedPoller: Poller {
   }
 
   private var firstAlarm: (alarm: Alarm, due: Instant)? {
-    alarms.compactMap { $0().flatMap { alarm in alarm.simulatedTime.withLock { $0 }.map { (alarm, $0) } } }
-      .min { $0.1 < $1.1 }
+    var first: (alarm: Alarm, due: Instant)?
+    for find in alarms {
+      guard let alarm = find(), let due = alarm.simulatedTime.withLock({ $0 }) else { continue }
+      if first.map({ due < $0.due }) ?? true { first = (alarm, due) }
+    }
+    return first
   }
 
   package func raise(_ signal: Signals) {
@@ -110,6 +117,7 @@ public final class SimulatedPoller: Poller {
       throw Fault(.other, "a driver watched a real descriptor on a test bench; have it ask context.isSimulated first")
     }
     try host.add(descriptor, interest: interest, token: token)
+    hostDescriptors.insert(descriptor)
   }
 
   package func modify(_ descriptor: Int32, interest: Readiness, token: UInt64) throws {
@@ -121,7 +129,7 @@ public final class SimulatedPoller: Poller {
   }
 
   package func remove(_ descriptor: Int32) {
-    guard descriptor >= Self.firstDescriptor else { return host?.remove(descriptor) ?? () }
+    if hostDescriptors.remove(descriptor) != nil { host?.remove(descriptor) }
     watches.removeAll { $0.descriptor == descriptor }
   }
 
@@ -131,9 +139,15 @@ public final class SimulatedPoller: Poller {
       ready[0] = PollResult(token: PollResult.bellToken, readiness: .reading)
       count = 1
     }
-    // One place is left for the host. Those served go to the back, as they do in epoll, so that none is starved.
+    if !isPaced, !hostDescriptors.isEmpty { try waitForHost(.immediate) }
+    while count < ready.count, let result = hostResults.popLast() {
+      ready[count] = result
+      count += 1
+    }
+    // Those served go to the back, as they do in epoll, so that none is starved.
     var examined = 0
-    for watch in watches where count < ready.count - 1 {
+    while examined < watches.count, count < ready.count {
+      let watch = watches[examined]
       examined += 1
       let readiness = sources[watch.descriptor]?.source?.readiness.intersection(watch.interest.union(.hangUp)) ?? []
       guard !readiness.isEmpty else { continue }
@@ -141,9 +155,18 @@ public final class SimulatedPoller: Poller {
       count += 1
     }
     if examined < watches.count { watches = Array(watches[examined...] + watches[..<examined]) }
-    guard let host else { return count }
-    let mayWait = count == 0 && virtual == nil
-    return count + (try host.wait(mayWait ? limit : .immediate, ready: .init(rebasing: ready[count...])))
+    return count
+  }
+
+  /// Waits in real time for a real descriptor, a signal or another thread. The loop's next turn hears what came.
+  package func waitForHost(_ limit: WaitLimit) throws {
+    guard let host, hostResults.isEmpty else { return }
+    let isRung: Bool = flagBell.beginWaiting()
+    defer { flagBell.endWaiting() }
+    try withUnsafeTemporaryAllocation(of: PollResult.self, capacity: 16) { results in
+      let count: Int = try host.wait(isRung ? .immediate : limit, ready: results)
+      hostResults += results[..<count].reversed()
+    }
   }
 
   package func takeSignals() -> Signals {
@@ -152,9 +175,28 @@ public final class SimulatedPoller: Poller {
   }
 }
 
+/// A bell that costs a system call only while the simulation waits for its host.
 private final class FlagBell: Bell, Opaque {
   private let isRung: Atomic<Bool> = Atomic(false)
+  private let isWaiting: Atomic<Bool> = Atomic(false)
+  private let host: (any Bell)?
 
-  func ring() { isRung.store(true, ordering: .releasing) }
+  init(waking host: (any Bell)?) {
+    self.host = host
+  }
+
+  func ring() {
+    isRung.store(true, ordering: .sequentiallyConsistent)
+    if isWaiting.load(ordering: .sequentiallyConsistent) { host?.ring() }
+  }
+
   func take() -> Bool { isRung.exchange(false, ordering: .acquiring) }
+
+  /// - Returns: Whether it has rung already.
+  func beginWaiting() -> Bool {
+    isWaiting.store(true, ordering: .sequentiallyConsistent)
+    return isRung.load(ordering: .sequentiallyConsistent)
+  }
+
+  func endWaiting() { isWaiting.store(false, ordering: .relaxed) }
 }

@@ -9,8 +9,13 @@ package final class VirtualTime: TaskExecutor, Opaque {
   private let nanoseconds: Atomic<Int64> = Atomic(0)
   /// Nil once the simulation has gone.
   private let jobs: Locked<ArraySlice<UnownedJob>?> = Locked([])
+  /// Set while a paced run sleeps. It gives the time that the run would move to if it woke now.
+  package let estimate: Locked<(@Sendable () -> Instant)?> = Locked(nil)
 
   var now: Instant { Instant(nanoseconds: nanoseconds.load(ordering: .relaxed)) }
+
+  /// The time for other threads.
+  var sharedNow: Instant { estimate.withLock { max($0?() ?? .zero, now) } }
 
   func advance(to time: Instant) {
     if time > now { nanoseconds.store(time.nanoseconds, ordering: .relaxed) }

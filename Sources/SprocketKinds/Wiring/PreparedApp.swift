@@ -6,6 +6,8 @@ package struct PreparedApp {
   package let plan: HardwarePlan
   package let file: WiringFile?
   package private(set) var identity: (type: Any.Type, version: String?) = (Never.self, nil)
+  /// The app, with its settings. Nil for a bare program.
+  package private(set) var app: (any App)?
   /// The `[app]` table.
   package let settings: JSON
   /// Warnings about the file, ready to print. Empty if there are none.
@@ -22,6 +24,7 @@ package struct PreparedApp {
     // The settings decide the claims, and the claims the kinds. So a file with other kinds is read twice.
     try self.init(makeProgram(app), wiring: file, builtIn: builtIn) { _ = $0.settings?.settings(over: defaults) }
     identity = (A.self, A.version.isEmpty ? nil : A.version)
+    self.app = app
   }
 
   /// For a program that has no settings.

@@ -8,6 +8,14 @@ package struct Script: Equatable, Sendable {
     case press(input: String, Duration?)
     case send(port: String, [UInt8])
     case plug(port: String, Bool)
+    /// Gives an input or a part back to the world.
+    case release(String)
+    case fault(String, isOn: Bool)
+    case jumpClock(by: Duration)
+    case cutPower(for: Duration)
+    /// The second halves of a press and of a power cut, which have no line of their own.
+    case endPress(input: String)
+    case restorePower
     case hangUp
     case end
   }
@@ -23,6 +31,9 @@ package struct Script: Equatable, Sendable {
     }
   }
 
+  /// How long a power cut lasts, unless its line says.
+  package static let usualPowerCut: Duration = .seconds(1)
+
   package var steps: [Step]
 
   package init(steps: [Step]) {
@@ -32,9 +43,9 @@ package struct Script: Equatable, Sendable {
   /// Sets the scene, and starts the app.
   package func start(_ simulation: Simulation) throws {
     for step in try timeline(on: simulation.board) where step.time == nil {
-      try perform(step.action, on: simulation.board)
+      try step.action.perform(on: simulation)
     }
-    try simulation.loop.start()
+    try simulation.start()
   }
 
   /// Plays the steps in virtual time, and stops the app once the last has taken effect.
@@ -46,37 +57,56 @@ package struct Script: Equatable, Sendable {
   /// Plays the timed steps, counting from now, for as long as the app runs and `goesOn`.
   package func play(onRunning simulation: Simulation, while goesOn: () -> Bool = { true }) throws {
     let (board, start) = (simulation.board, simulation.now)
+    let settlingTime: Duration = board.pins.map(\.level.settlingTime).max() ?? .zero
     var end = start
     for step in try timeline(on: board) {
       guard let time = step.time.map({ start + ($0 - .zero) }) else { continue }
       try simulation.run(until: time)
-      guard step.action != .end, simulation.loop.exitStatus == nil, goesOn() else { return }
-      try perform(step.action, on: board)
-      end = time + (board.pins.map(\.level.settlingTime).max() ?? .zero)
+      guard step.action != .end, !simulation.hasExited, goesOn() else { return }
+      try step.action.perform(on: simulation)
+      end = time + settlingTime
     }
     try simulation.run(until: end)
   }
 
-  /// The steps in time order, with each press as its two ends.
+  package var cutsPower: Bool { steps.contains { if case .cutPower = $0.action { true } else { false } } }
+
+  /// The steps in time order, with each press and each power cut as its two ends.
   private func timeline(on board: SimulatedBoard) throws -> [Step] {
     let expanded: [Step] = try steps.flatMap { step -> [Step] in
-      guard case .press(let name, let duration) = step.action else { return [step] }
-      let release = try (step.time ?? .zero) + (duration ?? board.input(name).pressDuration)
-      return [
-        Step(time: step.time, action: .set(input: name, isOn: true)),
-        Step(time: release, action: .set(input: name, isOn: false)),
-      ]
+      guard let (delay, action) = try step.action.ending(on: board) else { return [step] }
+      return [step, Step(time: (step.time ?? .zero) + delay, action: action)]
     }
     return expanded.sorted { ($0.time?.nanoseconds ?? -1) < ($1.time?.nanoseconds ?? -1) }
   }
+}
 
-  private func perform(_ action: Action, on board: SimulatedBoard) throws {
-    switch action {
+extension Script.Action {
+  /// For an action that lasts, how long that is and what ends it.
+  package func ending(on board: SimulatedBoard) throws -> (delay: Duration, action: Script.Action)? {
+    switch self {
+    case .press(let name, let duration): (try duration ?? board.input(name).pressDuration, .endPress(input: name))
+    case .cutPower(let duration): (duration, .restorePower)
+    default: nil
+    }
+  }
+
+  /// Does it, or begins it if it lasts.
+  package func perform(on simulation: Simulation) throws {
+    let board: SimulatedBoard = simulation.board
+    switch self {
     case .set(let name, let isOn): board.set(try board.input(name), to: isOn)
+    case .press(let name, _): board.set(try board.input(name), to: true)
+    case .endPress(let name): board.endPress(of: try board.input(name))
     case .send(let name, let bytes): board.send(bytes, to: try board.port(name))
     case .plug(let name, let isPlugged): board.set(try board.port(name), plugged: isPlugged)
-    case .hangUp: board.poller.raise(.hangUp)
-    case .press, .end: break
+    case .release(let name): try board.release(name)
+    case .fault(let name, let isOn): try board.runningWorld().set(fault: name, to: isOn)
+    case .jumpClock(let duration): board.clock.jump(by: duration)
+    case .cutPower: try simulation.cutPower()
+    case .restorePower: try simulation.restorePower()
+    case .hangUp: if board.hasPower { board.poller.raise(.hangUp) }
+    case .end: break
     }
   }
 }
@@ -90,6 +120,12 @@ extension Script.Step: CustomStringConvertible {
       case .press(let name, let duration): "press \(name)\(duration.map { " for \($0.written)" } ?? "")"
       case .send(let name, let bytes): "send \(name) \"\(bytes.escaped)\""
       case .plug(let name, let isPlugged): "\(isPlugged ? "plug" : "unplug") \(name)"
+      case .release(let name): "release \(name)"
+      case .fault(let name, let isOn): "fault \(name) \(isOn ? "on" : "off")"
+      case .jumpClock(let jump): jump < .zero ? "clock -\((.zero - jump).written)" : "clock +\(jump.written)"
+      case .cutPower(let length): "cut power\(length == Script.usualPowerCut ? "" : " for \(length.written)")"
+      case .endPress(let name): "set \(name) off"
+      case .restorePower: "# the power returns"
       case .hangUp: "hangup"
       case .end: "end"
       }

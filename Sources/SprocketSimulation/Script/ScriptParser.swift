@@ -18,7 +18,9 @@ extension Script {
 }
 
 private struct ScriptParser {
-  private static let verbs: [String] = ["press", "set", "send", "plug", "unplug", "hangup", "end"]
+  private static let verbs: [String] = [
+    "press", "set", "send", "plug", "unplug", "release", "fault", "clock", "cut", "hangup", "end",
+  ]
 
   let board: SimulatedBoard
   var steps: [Script.Step] = []
@@ -39,6 +41,7 @@ private struct ScriptParser {
     let when = try when(words[..<verb].joined(separator: " "))
     let action = try action(words[verb].lowercased(), Array(words[(verb + 1)...]), quoted)
     guard when != nil || action != .end else { throw problem("a script cannot end before it starts; give a time") }
+    if when == nil, case .cutPower = action { throw problem("the power cannot be cut before the start; give a time") }
     steps.append(Script.Step(time: when, action: action))
   }
 
@@ -68,6 +71,17 @@ private struct ScriptParser {
       return .send(port: try board.port(name).name, bytes)
     case ("plug", let name?, nil) where rest.isEmpty, ("unplug", let name?, nil) where rest.isEmpty:
       return .plug(port: try board.port(name).name, verb == "plug")
+    case ("release", let name?, nil) where rest.isEmpty:
+      return .release(try board.holdable(name))
+    case ("fault", let name?, nil) where rest == ["on"] || rest == ["off"]:
+      return .fault(try board.runningWorld().fault(named: name), isOn: rest == ["on"])
+    case ("clock", let first?, nil) where first.hasPrefix("+") || first.hasPrefix("-"):
+      guard let jump = Duration(written: words.joined(separator: " ").dropFirst()) else { throw usage(of: verb) }
+      return .jumpClock(by: first.hasPrefix("-") ? .zero - jump : jump)
+    case ("cut", let what?, nil) where what.lowercased() == "power" && (rest.isEmpty || rest.first == "for"):
+      let length = rest.isEmpty ? Script.usualPowerCut : Duration(written: rest.dropFirst().joined(separator: " "))
+      guard let length else { throw usage(of: verb) }
+      return .cutPower(for: length)
     case ("hangup", nil, nil):
       return .hangUp
     case ("end", nil, nil):
@@ -106,6 +120,8 @@ private struct ScriptParser {
     let forms: [String: String] = [
       "press": "press INPUT, or press INPUT for 2s", "set": "set INPUT on, or set INPUT off",
       "send": #"send PORT "text\n""#, "plug": "plug PORT", "unplug": "unplug PORT",
+      "release": "release INPUT, or release PART", "fault": "fault NAME on, or fault NAME off",
+      "clock": "clock +1h, or clock -1h", "cut": "cut power, or cut power for 10s",
     ]
     return Fault(.other, "write \(forms[verb] ?? "\(verb) with nothing after it")")
   }

@@ -14,12 +14,12 @@ enum Backend: String, CaseIterable {
 }
 
 /// Hardware under test, with the far ends of its wires.
-class World {
+class TestHardware {
   let hardware: DeviceHost
   let poller: any Poller
   let label = "contract-\(UInt32.random(in: 0 ... .max))"
 
-  static func make(_ backend: Backend) throws -> any World & FarEnds {
+  static func make(_ backend: Backend) throws -> any TestHardware & FarEnds {
     backend == .linux ? try LinuxWorld() : SimulatedWorld(numbersEdges: backend == .simulatedV2)
   }
 
@@ -54,7 +54,7 @@ protocol FarEnds {
   func peerReceive() throws -> [UInt8]
 }
 
-final class SimulatedWorld: World, FarEnds {
+final class SimulatedWorld: TestHardware, FarEnds {
   private let gpio: SimulatedGPIO
   private let serial: SimulatedSerial
   private let simulated = SimulatedPoller()
@@ -97,7 +97,7 @@ final class SimulatedWorld: World, FarEnds {
 }
 
 /// gpio-sim and a pty.
-final class LinuxWorld: World, FarEnds {
+final class LinuxWorld: TestHardware, FarEnds {
   private var config: String { "/sys/kernel/config/gpio-sim/\(label)" }
   private var lines = ""
   private var master: Int32 = -1

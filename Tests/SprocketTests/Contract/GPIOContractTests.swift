@@ -6,9 +6,10 @@ import Testing
 /// What the drivers rely on from GPIO hardware. The same tests pass on the simulation and, in the lab, on libgpiod
 /// 1.6 and 2.x, which is what lets a test on the simulation stand for the kernel.
 @Suite(.serialized) struct GPIOContractTests {
-  private func setUp(_ backend: Backend) throws -> (world: any World & FarEnds, gpio: any GPIOHardware, chip: ChipInfo)
-  {
-    let world = try World.make(backend)
+  private func setUp(_ backend: Backend) throws -> (
+    world: any TestHardware & FarEnds, gpio: any GPIOHardware, chip: ChipInfo
+  ) {
+    let world = try TestHardware.make(backend)
     try world.addChip()
     let matches = world.hardware.gpio.chips().found.filter { $0.label == world.label }
     try #require(matches.map(\.lineCount) == [8])

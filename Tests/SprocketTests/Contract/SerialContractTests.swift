@@ -5,8 +5,8 @@ import Testing
 
 /// What the drivers rely on from a serial device, on the simulation and on a pty.
 @Suite(.serialized) struct SerialContractTests {
-  private func setUp(_ backend: Backend) throws -> (world: any World & FarEnds, path: String, spec: PortSpec) {
-    let world = try World.make(backend)
+  private func setUp(_ backend: Backend) throws -> (world: any TestHardware & FarEnds, path: String, spec: PortSpec) {
+    let world = try TestHardware.make(backend)
     let path = try world.addPort()
     return (world, path, PortSpec(name: "port", device: .path(path)))
   }

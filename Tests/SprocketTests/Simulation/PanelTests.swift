@@ -25,7 +25,7 @@ import Testing
   @Test func aDisplayIsDrawn() throws {
     let bench = try showing(HD44780("lcd"), "Air 21.5°")
     let layout = PanelLayout(
-      state: PanelState(title: "", startedAt: .zero), board: bench.board, frame: 0, log: [], now: bench.now,
+      PanelState(title: "", startedAt: .zero), of: bench.simulation, pace: Pace(simulated: .zero, real: .zero), log: [],
       size: (80, 24))
     #expect(layout.lines.contains { $0.text(width: 80, inColour: false).contains("│Air 21.5°       │") })
   }
