@@ -49,8 +49,10 @@ import Testing
         "s:1: the app has no input called 'lamp'; it has 'switch'",
         "s:2: 1s is earlier than the line before; write +1s for a delay",
         "s:3: '9' is not a time; start the line with one such as 1.5s, +100ms or before",
-        "s:4: there is no action here; write a time and then one of press, set, send, plug, unplug, release, "
-          + "fault, clock, cut, hangup, end",
+        """
+        s:4: there is no action here; write a time and then one of press, set, send, plug, unplug, release, fault, \
+        clock, cut, hangup, end
+        """,
         "s:5: the closing quote is missing", "s:6: write set INPUT on, or set INPUT off",
         #"s:7: unknown escape; use \n, \r, \t, \0, \", \\ or \xHH"#,
       ])

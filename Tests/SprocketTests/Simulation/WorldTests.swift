@@ -24,7 +24,7 @@ private struct Plant: App {
     var pulses = 0
     var celsius: Double?
     var starts = 0
-    var lines: [String] = []
+    var lines: [[UInt8]] = []
     var console = Serial.Model()
     var clock: LocalTime?
   }
@@ -46,7 +46,7 @@ private struct Plant: App {
     case .flow(let flow): frame.pulses += flow.count
     case .air(let air): frame.celsius = air.reading?.celsius.rounded()
     case .console(.received(let line)):
-      frame.lines.append("\(line)")
+      frame.lines.append(line)
       frame.console.send("ok\n")
     case .clock(let clock): frame.clock = clock.time
     case .life(.started): frame.starts += 1
@@ -143,8 +143,9 @@ private struct Plant: App {
       board.set("console", plugged: scene.steps < 4)
     }
     bench.advance(by: .seconds(3))
-    #expect(
-      heard.value == [[], [], bytes("ok\n"), []] && bench.frame.lines == ["hello"] && !bench.isPlugged("console"))
+    #expect(heard.value == [[], [], bytes("ok\n"), []])
+    #expect(bench.frame.lines == [bytes("hello")])
+    #expect(!bench.isPlugged("console"))
   }
 
   @Test func theWorldsTimeDoesNotJumpWithTheBoardsClock() throws {
