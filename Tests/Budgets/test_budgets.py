@@ -20,7 +20,7 @@ def test_a_wire_counts_the_same_among_few_and_many():
     assert few == pytest.approx(many, abs=0.6), "the count depends on how long a turn takes"
 
 
-@pytest.mark.parametrize(("workload", "limit"), [("scoped", 480), ("outputs", 900)])
+@pytest.mark.parametrize(("workload", "limit"), [("scoped", 480), ("scoped-by-case", 700), ("outputs", 900)])
 def test_an_event_in_other_shapes_of_app(workload, limit):
     assert counts.instructions(workload) <= limit
 
@@ -44,7 +44,15 @@ def test_a_large_frame_is_not_copied():
 
 @pytest.mark.parametrize(
     ("workload", "size"),
-    [("wires", 8), ("scoped", 0), ("outputs", 0), ("history", 0), ("deadlines", 10_000), ("large-frame", 1_000_000)],
+    [
+        ("wires", 8),
+        ("scoped", 0),
+        ("scoped-by-case", 0),
+        ("outputs", 0),
+        ("history", 0),
+        ("deadlines", 10_000),
+        ("large-frame", 1_000_000),
+    ],
 )
 def test_nothing_is_allocated(workload, size):
     assert counts.allocations(workload, size) == 0

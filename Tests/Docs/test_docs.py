@@ -11,7 +11,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import BINARIES, ROOT
+from helpers import BINARIES, ROOT, compiler_flags
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```swift\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -35,10 +35,7 @@ def programs(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
 def test_the_swift_compiles(page, tmp_path):
-    debug = BINARIES.with_name("debug")
-    maps = [*debug.glob("C[A-Z]*.build/module.modulemap"), *ROOT.glob("CShims/*/module.modulemap")]
-    flags = [word for path in maps for word in ["-Xcc", f"-fmodule-map-file={path}"]]
-    flags += ["-Xcc", f"-I{ROOT}/CShims/CGPIO/include", "-I", debug / "Modules", "-swift-version", "6"]
+    flags = compiler_flags(BINARIES.with_name("debug"))
     for program in programs(page):
         (tmp_path / "page.swift").write_text(IMPORTS + program)
         command = ["swiftc", "-emit-sil", "-o", os.devnull, "-parse-as-library", "-warnings-as-errors", *flags]

@@ -27,6 +27,13 @@ def until(condition, what):
         time.sleep(min(max(0.02, 2 * (time.monotonic() - asked)), 1))
 
 
+def compiler_flags(build):
+    """What swiftc needs to import Sprocket from the folder of a build."""
+    maps = [*build.glob("C[A-Z]*.build/module.modulemap"), *ROOT.glob("CShims/*/module.modulemap")]
+    flags = [word for path in maps for word in ["-Xcc", f"-fmodule-map-file={path}"]]
+    return [*flags, "-Xcc", f"-I{ROOT}/CShims/CGPIO/include", "-I", build / "Modules", "-swift-version", "6"]
+
+
 def with_stand_ins(folder, scripts):
     """An environment in which these bash scripts take the place of the programs that they are named after."""
     for name, script in scripts.items():

@@ -32,6 +32,7 @@ def counted() -> Iterator[Row]:
     quiet = [counts.instructions_for_a_quiet_wire(wires) for wires in (8, 64, 256)]
     yield row("… for each further wire, of 8, 64 and 256", *quiet, must="50", aim="15")
     yield row("… inside a `Scope`", counts.instructions("scoped"))
+    yield row("… inside one that is given only its case", counts.instructions("scoped-by-case"))
     yield row("… with real `Output` drivers", counts.instructions("outputs"))
     yield row(
         "… moving one of 10 and of 10,000 deadlines", *(counts.instructions("deadlines", n) for n in (10, 10_000))

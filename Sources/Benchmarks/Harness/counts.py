@@ -46,7 +46,7 @@ def instructions(name: str, size: int = 0, events: int = 20_000) -> float:
 
         def total(count: int) -> int:
             renders = run_workload(rig, command, environment, name, size, count).split()
-            if name in ("wires", "scoped") and renders != [str(count + 1)] * 2 + ["1"] * (size + 1):
+            if name.startswith(("wires", "scoped")) and renders != [str(count + 1)] * 2 + ["1"] * (size + 1):
                 raise RuntimeError(f"{name} did not render what it should have: {renders}")
             return total_of(profile)
 

@@ -39,6 +39,22 @@ struct Scoped: App {
   }
 }
 
+/// The same, with only the parent's case to find the child's events by.
+struct ScopedByCase: App {
+  enum Event {
+    case part(Int)
+    case other(Int)
+  }
+
+  var seed: Scoped.Frame { Scoped.Frame() }
+
+  func reduce(_ frame: inout Scoped.Frame, _ event: Event, _ context: Context) {}
+
+  var wiring: some Wiring<Scoped.Frame, Event> {
+    Scope(ThreeWires(), frame: \.part, event: Event.part)
+  }
+}
+
 /// The same with real `Output` drivers, on virtual pins.
 struct Outputs: App {
   var seed: Int { 0 }

@@ -12,6 +12,7 @@ import Sprocket
     switch setting("WORKLOAD") {
     case "wires": await ThreeWires.main()
     case "scoped": await Scoped.main()
+    case "scoped-by-case": await ScopedByCase.main()
     case "outputs": await Outputs.main()
     case "deadlines": await ManyDeadlines.main()
     case "large-frame": await LargeFrame.main()

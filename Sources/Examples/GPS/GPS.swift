@@ -41,7 +41,7 @@ import Sprocket
   var wiring: some Wiring<Frame, Event> {
     Wire(Serial("gps", framing: .lines(markedBy: "$")), event: Event.receiver)
     Wire(Output("fix"), model: { $0.fixExpiresAt != nil })
-    Wire(Deadline(), model: \.fixExpiresAt, event: { _ in .fixExpired })
+    Wire(Deadline(), model: \.fixExpiresAt, event: .fixExpired)
     Wire(Printer(), activities: String.self)
   }
 }

@@ -108,7 +108,7 @@ private struct PinTrial {
     let wiring = WireGroup<Frame, Event> {
       output
       Wire(Input(witness.name), event: Event.input)
-      Wire(Ticker(every: pause), event: { _ in .tick })
+      Wire(Ticker(every: pause), event: .tick)
     }
     return try run(Frame(), wiring: wiring) { frame, event, _ in
       if case .input(let input) = event { frame.heard = input.isOn }
@@ -142,7 +142,7 @@ private struct PinTrial {
     let whole = WireGroup<Frame, Event> {
       wiring
       Wire(Exit(), model: \.lifecycle)
-      if let limit { Wire(Ticker(every: max(limit, .nanoseconds(1))), event: { _ in .timeUp }) }
+      if let limit { Wire(Ticker(every: max(limit, .nanoseconds(1))), event: .timeUp) }
     }
     let program = Program(seed: seed, wiring: whole) { frame, event, context in
       if case .timeUp = event { frame.lifecycle.exit() } else { reduce(&frame, event, context) }

@@ -83,7 +83,7 @@ struct PackageTemplate {
       /// Everything that can happen.
       enum Event: Codable {
         case button(Button.Event)
-        case timeout(Deadline.Event)
+        case timeout
       }
 
       /// The [app] table of wiring.toml.
@@ -105,7 +105,7 @@ struct PackageTemplate {
       var wiring: some Wiring<Frame, Event> {
         Wire(Button("button"), event: Event.button)
         Wire(Output("lamp"), model: { $0.lampOffAt != nil })
-        Wire(Deadline(), model: \\.lampOffAt, event: Event.timeout)
+        Wire(Deadline(), model: \\.lampOffAt, event: .timeout)
       }
     }
 

@@ -27,6 +27,9 @@ public protocol App<Frame, Event>: Component {
   /// The app's settings. The keys of `[app]` replace these defaults before ``seed`` and the wiring are read.
   var settings: Settings { get set }
 
+  /// Says which settings the app cannot work with. It runs before ``seed`` and the wiring are read, also for `--check`.
+  func checkSettings(_ check: inout SettingsCheck<Settings>)
+
   /// The frame that the app starts from. It is rendered before any event is reduced.
   var seed: Frame { get }
 
@@ -37,6 +40,9 @@ public protocol App<Frame, Event>: Component {
 extension App {
   /// An app has no version unless it gives one.
   public static var version: String { "" }
+
+  /// An app takes any settings that decode, unless it says otherwise.
+  public func checkSettings(_ check: inout SettingsCheck<Settings>) {}
 }
 
 /// The settings of an app that has none.

@@ -30,7 +30,7 @@
     eventType = ErasedType(Event.self)
     let group = wiring.wires
     wires = group.blueprints
-    reduce = Self.sequence(group.reducers, erased)
+    reduce = group.reducer(endingWith: erased)
   }
 
   /// Not by way of `erase`, which would put a second call between the loop and the reducer.
@@ -48,14 +48,6 @@
       reduce(
         &frame.assumingMemoryBound(to: Frame.self).pointee, event.assumingMemoryBound(to: Event.self).pointee,
         Context(now: now, occurred: occurred, outlet: outlet))
-    }
-  }
-
-  @usableFromInline static func sequence(_ first: [Step], _ last: @escaping Reduce) -> Reduce {
-    guard !first.isEmpty else { return last }
-    let steps = first + [Step(last)]
-    return { frame, event, now, occurred, outlet in
-      for step in steps { step.reduce(frame, event, now, occurred, outlet) }
     }
   }
 

@@ -6,12 +6,22 @@
   /// What the current event has emitted.
   @exclusivity(unchecked) var activities: [Activity] = []
   @exclusivity(unchecked) var histories: [FrameRing] = []
+  /// The scopes of the component whose own reducer is running, if it has any.
+  @exclusivity(unchecked) var scopeReducers: Unmanaged<ScopeReducers>?
+  /// Whether the scopes that are reducing have their event from a parent, and what such events there have been.
+  @exclusivity(unchecked) var isSending: Bool = false
+  @exclusivity(unchecked) private(set) var sentEvents: [(event: any Sendable, scope: ScopeID)] = []
 
   init(log: Log) {
     self.log = log
   }
 
+  @inline(never) func note(sent event: any Sendable, to scope: ScopeID) {
+    sentEvents.append((event, scope))
+  }
+
   func forgetActivities() {
+    if !sentEvents.isEmpty { sentEvents.removeAll(keepingCapacity: true) }
     if !activities.isEmpty { activities.removeAll(keepingCapacity: true) }
   }
 }

@@ -44,7 +44,7 @@
     var group = WireGroup<Frame, Event>(
       blueprints: inner.blueprints.map { lift($0, scopes: [id] + inner.scopes, prefix) })
     group.scopes = [id] + inner.scopes
-    group.reducers = [Program.Step(lift(Program.sequence(inner.reducers, reduce), in: id))]
+    group.reducers = [Program.Step(lift(inner.reducer(endingWith: reduce), in: id))]
     return group
   }
 
@@ -62,8 +62,11 @@
       offset = 0
     }
     let staging = Staging(of: childEvent, count: 1)
-    return { [focused, offset, extract, destroy = childEvent.destroy] frame, event, now, occurred, outlet in
+    return {
+      [focused, offset, extract, destroy = childEvent.destroy, load = childEvent.load]
+      frame, event, now, occurred, outlet in
       guard extract(event, staging.events) else { return }
+      if outlet.isSending { outlet.note(sent: load(staging.events), to: scope) }
       let outer = outlet.scope
       outlet.scope = ObjectIdentifier(scope)
       focused(frame + offset, staging.events, now, occurred, outlet)

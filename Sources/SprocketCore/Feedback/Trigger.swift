@@ -42,8 +42,12 @@ public struct Trigger<Frame, Event, Input> {
   /// Fires for each event from which `select` picks something. It gets the frame as that event left it.
   public static func event(_ select: @escaping (Frame, Event) -> Input?) -> Trigger {
     Trigger {
-      { frame, event, _, order in
-        if let input = event.flatMap({ select(frame, $0) }) { order(.start(input)) }
+      { frame, event, context, order in
+        func hear(_ event: Event?) {
+          if let input = event.flatMap({ select(frame, $0) }) { order(.start(input)) }
+        }
+        hear(event)
+        context.forEachSentEvent { hear($0 as? Event) }
       }
     }
   }

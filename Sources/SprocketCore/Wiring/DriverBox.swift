@@ -105,8 +105,10 @@ extension DriverBox where Kept == D.Model, D.Model: Equatable {
 
 extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
   /// The operations of a wire whose frame is the model itself.
-  @inlinable @inline(__always) static func commandOperations(pull: @escaping WireOperations.Pull) -> WireOperations {
-    var operations = WireOperations(DriverBox<D, Kept>.self, pull: pull)
+  @inlinable @inline(__always) static func commandOperations(pull: @escaping WireOperations.Pull, isHeard: Bool)
+    -> WireOperations
+  {
+    var operations = WireOperations(DriverBox<D, Kept>.self, pull: pull, isHeard: isHeard)
     operations.show { model, context in
       try DriverBox<D, Kept>.with(context) {
         try $0.render(commandsIn: &model.assumingMemoryBound(to: D.Model.self).pointee, context)

@@ -1,6 +1,7 @@
 /// Joins one driver to the app: `model` picks its part of the frame, and `event` wraps what it emits.
 ///
-/// Leave out `model` and the driver is never rendered. Leave out `event` and the app does not hear it.
+/// Leave out `model` and the driver is never rendered. Leave out `event` and the app does not hear it. Where the
+/// driver's events all mean one thing, give that alone: `event: .timeout`.
 public struct Wire<Frame, Event>: Wiring {
   @usableFromInline package let blueprint: WireBlueprint
 
@@ -17,14 +18,15 @@ public struct Wire<Frame, Event>: Wiring {
   /// Wires a driver that is not rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, event: ((D.Event) -> Event)? = nil) {
-    self.init(driver, pull: DriverBox<D, Never>.puller(wrapping: event))
+    self.init(driver, pull: DriverBox<D, Never>.puller(wrapping: event), isHeard: event != nil)
   }
 
   /// Wires a driver that is rendered whenever its model differs from the one it last rendered.
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: @escaping (Frame) -> D.Model, event: ((D.Event) -> Event)? = nil)
   where D.Model: Equatable {
-    self.init(driver, model: model, pull: DriverBox<D, D.Model>.puller(wrapping: event)) { frame, context in
+    self.init(driver, model: model, pull: DriverBox<D, D.Model>.puller(wrapping: event), isHeard: event != nil) {
+      frame, context in
       try DriverBox<D, D.Model>.renderAgain(&frame.assumingMemoryBound(to: Frame.self).pointee, context, model)
     }
   }
@@ -46,7 +48,9 @@ public struct Wire<Frame, Event>: Wiring {
   @inlinable @inline(__always)
   public init<D: Driver>(_ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
-    self.init(driver, commandsThrough: [Lens(model)], pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
+    self.init(
+      driver, commandsThrough: [Lens(model)], pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
+      isHeard: event != nil)
   }
 
   /// The same, for a model that is an element of an array. A key path to the element would be followed, slowly, at
@@ -56,7 +60,9 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, models: WritableKeyPath<Frame, [D.Model]>, at index: Int, event: ((D.Event) -> Event)? = nil
   ) where D.Model: CommandModel {
     let lenses = [Lens(element: index, of: D.Model.self), Lens(models)]
-    self.init(driver, commandsThrough: lenses, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
+    self.init(
+      driver, commandsThrough: lenses, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
+      isHeard: event != nil)
   }
 
   /// Wires a driver that restores its model. The key path is writable so that it can.
@@ -79,7 +85,7 @@ public struct Wire<Frame, Event>: Wiring {
     _ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil
   ) where D.Model: CommandModel {
     var operations = DriverBox<D, D.Model.Summary>.commandOperations(
-      pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event))
+      pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event), isHeard: event != nil)
     operations.restore = DriverBox<D, D.Model.Summary>.restorer
     operations.restoresModel = true
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations.focused(through: Lens(model))))
@@ -115,26 +121,27 @@ public struct Wire<Frame, Event>: Wiring {
 }
 
 extension Wire {
-  @inlinable @inline(never) init<D: Driver>(_ driver: D, pull: @escaping WireOperations.Pull) {
+  @inlinable @inline(never) init<D: Driver>(_ driver: D, pull: @escaping WireOperations.Pull, isHeard: Bool) {
     self.init(
-      blueprint: WireBlueprint(driver, keeping: Never.self, WireOperations(DriverBox<D, Never>.self, pull: pull)))
+      blueprint: WireBlueprint(
+        driver, keeping: Never.self, WireOperations(DriverBox<D, Never>.self, pull: pull, isHeard: isHeard)))
   }
 
   @inlinable @inline(never) init<D: Driver>(
-    _ driver: D, model: @escaping (Frame) -> D.Model, pull: @escaping WireOperations.Pull,
+    _ driver: D, model: @escaping (Frame) -> D.Model, pull: @escaping WireOperations.Pull, isHeard: Bool,
     renderAgain: @escaping WireOperations.Render
   ) where D.Model: Equatable {
-    var operations = WireOperations(DriverBox<D, D.Model>.self, pull: pull)
+    var operations = WireOperations(DriverBox<D, D.Model>.self, pull: pull, isHeard: isHeard)
     operations.show(DriverBox<D, D.Model>.renderer(of: model, changed: hasChanged))
     operations.renderAgain = renderAgain
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations))
   }
 
   @inlinable @inline(never) init<D: Driver>(
-    _ driver: D, commandsThrough lenses: [Lens], pull: @escaping WireOperations.Pull
+    _ driver: D, commandsThrough lenses: [Lens], pull: @escaping WireOperations.Pull, isHeard: Bool
   )
   where D.Model: CommandModel {
-    let operations = lenses.reduce(DriverBox<D, D.Model.Summary>.commandOperations(pull: pull)) {
+    let operations = lenses.reduce(DriverBox<D, D.Model.Summary>.commandOperations(pull: pull, isHeard: isHeard)) {
       $0.focused(through: $1)
     }
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations))

@@ -23,6 +23,10 @@
   @usableFromInline var modelType: Any.Type = Never.self
   @usableFromInline var clearsCommands: Bool = false
   @usableFromInline var restoresModel: Bool = false
+  /// What the driver needs and the wire does not give it.
+  private var lacks: WireNeeds = []
+  /// Why the app cannot start, if that was known when the wiring was read.
+  var mistake: (any Error)?
 
   @usableFromInline init(_ driver: some Driver, makeOperations: @escaping (Stub?) -> WireOperations) {
     claims = driver.claims
@@ -39,16 +43,33 @@
     }
     if operations.hasModel { modelType = D.Model.self }
     (clearsCommands, restoresModel) = (operations.clearsCommands, operations.restoresModel)
+    noteLacks(of: driver, operations)
   }
+
+  @usableFromInline mutating func noteLacks(of driver: some Driver, _ operations: WireOperations) {
+    lacks = driver.lacks(isRendered: operations.hasModel || operations.isFollower, isHeard: operations.isHeard)
+  }
+
+  /// A warning and its fix, for a wire that can have no effect.
+  package var warning: String? {
+    guard !lacks.isEmpty else { return nil }
+    let labels = (lacks.contains(.model) ? ["'model:'"] : []) + (lacks.contains(.event) ? ["'event:'"] : [])
+    let effect = lacks.contains(.model) ? "it does nothing" : "the app never hears it"
+    return "warning: \(title) has no \(labels.joined(separator: " and no ")), so \(effect)\n"
+      + "  fix: give it what it lacks, or remove the wire"
+  }
+
+  private var title: String { "the wire of \(name)\(claims.first.map { " '\($0.name)'" } ?? "")" }
 
   /// Refuses a wire that would never clear its commands, or never restore its model. The compiler cannot: it passes
   /// over an unavailable initialiser for one that is available.
   func check() throws {
+    if let mistake { throw mistake }
     let wouldNotClear = !clearsCommands && modelType is any CommandModel.Type
     guard wouldNotClear || (!restoresModel && driverType is any RestoringDriver.Type) else { return }
     throw Fault(
       .other,
-      "the wire of \(name)\(claims.first.map { " '\($0.name)'" } ?? "") has to change its model; "
+      "\(title) has to change its model; "
         + "give 'model:' as a key path to a 'var' of the frame, such as \\.part, with no closure and no 'changed:'")
   }
 

@@ -26,6 +26,8 @@
   @usableFromInline let hasEvents: Bool
   @usableFromInline var stimulate: (Stimulus, DriverContext) throws -> Void
   @usableFromInline var pull: Pull
+  /// Whether the wire has an `event:`.
+  @usableFromInline let isHeard: Bool
 
   @usableFromInline var hasModel: Bool = false
   /// How far into the frame the address lies that the closures below are given.
@@ -45,14 +47,14 @@
   /// Runs once commands have been cleared.
   @usableFromInline var observe: Observe = { _, _, _ in }
 
-  @inlinable init<D: Driver, Kept>(_: DriverBox<D, Kept>.Type, pull: @escaping Pull) {
+  @inlinable init<D: Driver, Kept>(_: DriverBox<D, Kept>.Type, pull: @escaping Pull, isHeard: Bool) {
     hasEvents = D.Event.self != Never.self
     stimulate = { stimulus, context in try DriverBox<D, Kept>.with(context) { try $0.stimulate(stimulus, context) } }
-    self.pull = pull
+    (self.pull, self.isHeard) = (pull, isHeard)
   }
 
   @inlinable init<D: Driver, Kept, Event>(_ box: DriverBox<D, Kept>.Type, event: ((D.Event) -> Event)?) {
-    self.init(box, pull: box.puller(wrapping: event))
+    self.init(box, pull: box.puller(wrapping: event), isHeard: event != nil)
   }
 
   @inlinable mutating func show(_ render: @escaping Render) {

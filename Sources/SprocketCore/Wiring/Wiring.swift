@@ -47,30 +47,41 @@ public struct WireGroup<Frame, Event>: Wiring {
 ///
 /// The list is built once, at the start, so its conditions can read the app's settings but not the frame.
 @resultBuilder public enum WiringBuilder<Frame, Event> {
+  // A wiring is one long function. If these were inlined into it, the optimiser's time would grow with its square.
+
   /// Adds a wire. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ wire: Wire<Frame, Event>) -> WireGroup<Frame, Event> { wire.wires }
 
   /// Adds a group. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ group: WireGroup<Frame, Event>) -> WireGroup<Frame, Event> { group }
 
   /// Adds a feedback. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ feedback: Feedback<Frame, Event>) -> WireGroup<Frame, Event> { feedback.wires }
 
   /// Adds a scope. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ scope: Scope<Frame, Event>) -> WireGroup<Frame, Event> { scope.wires }
 
   /// Adds a control. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ control: Control<Frame, Event>) -> WireGroup<Frame, Event> { control.wires }
 
   /// Adds a history. This overload lets its types be inferred.
+  @inline(never)
   public static func buildExpression(_ history: History<Frame, Event>) -> WireGroup<Frame, Event>
   where Frame: Sendable { history.wires }
 
   /// Adds any wiring.
+  @inline(never)
   public static func buildExpression(_ wiring: some Wiring<Frame, Event>) -> WireGroup<Frame, Event> { wiring.wires }
 
   /// Joins the statements of a block.
-  public static func buildBlock(_ groups: WireGroup<Frame, Event>...) -> WireGroup<Frame, Event> { buildArray(groups) }
+  @inline(never) public static func buildBlock(_ groups: WireGroup<Frame, Event>...) -> WireGroup<Frame, Event> {
+    buildArray(groups)
+  }
 
   /// Joins the passes of a `for` loop.
   public static func buildArray(_ groups: [WireGroup<Frame, Event>]) -> WireGroup<Frame, Event> {

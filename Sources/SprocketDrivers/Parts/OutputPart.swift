@@ -56,6 +56,7 @@ extension OutputPart {
   public mutating func check(_ chip: Device) async throws {}
 
   public var claims: [Claim] { [Device.claim(showing.name, for: self)] }
+  public var wireNeeds: WireNeeds { .model }
 
   public mutating func start(_ context: DriverContext) throws {
     let run: PartRun<PartStatus> = PartRun(name: showing.name, context) { PartStatus(failure: $0) }

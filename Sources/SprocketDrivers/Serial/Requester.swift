@@ -75,6 +75,7 @@ public struct Requester: Driver {
   }
 
   public var claims: [Claim] { [.port(name)] }
+  public var wireNeeds: WireNeeds { .model }
 
   public mutating func start(_ context: DriverContext) throws {
     port = try context.openPort(name, framing: framer)

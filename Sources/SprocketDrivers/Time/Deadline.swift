@@ -14,6 +14,8 @@ public struct Deadline: Driver {
   /// Makes the driver.
   public init() {}
 
+  public var wireNeeds: WireNeeds { [.model, .event] }
+
   public mutating func render(_ time: Instant?, _ context: DriverContext) {
     pending = nil
     context.withdrawEvents()

@@ -27,6 +27,8 @@ public struct Deadlines<Key: Hashable & Comparable>: Driver {
   /// Makes the driver.
   public init() {}
 
+  public var wireNeeds: WireNeeds { [.model, .event] }
+
   @inlinable public mutating func render(_ model: Schedule<Key>, _ context: DriverContext) {
     scratch.removeAll(keepingCapacity: true)
     scratch.append(contentsOf: model.changedKeys)

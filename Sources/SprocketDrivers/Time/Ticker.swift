@@ -25,6 +25,8 @@ public struct Ticker: Driver {
     self.period = period?.clampedNanoseconds ?? 0
   }
 
+  public var wireNeeds: WireNeeds { period > 0 ? .event : [.model, .event] }
+
   public mutating func start(_ context: DriverContext) {
     restart(context)
   }

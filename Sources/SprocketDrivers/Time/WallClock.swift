@@ -82,6 +82,8 @@ public struct WallClock: Driver {
     self.grace = grace
   }
 
+  public var wireNeeds: WireNeeds { .event }
+
   public mutating func start(_ context: DriverContext) throws {
     clock = try context.openCalendarClock()
     startedAt = context.now

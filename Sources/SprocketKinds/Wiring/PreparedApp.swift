@@ -10,7 +10,7 @@ package struct PreparedApp {
   package private(set) var app: (any App)?
   /// The `[app]` table.
   package let settings: JSON
-  /// Warnings about the file, ready to print. Empty if there are none.
+  /// Warnings about the file and the wires, ready to print. Empty if there are none.
   package let warnings: String
 
   /// With no file, the app keeps its settings and every device is a stand-in.
@@ -18,11 +18,9 @@ package struct PreparedApp {
   package init<A: App>(_ app: A, wiring file: WiringFile?, builtIn: [any DeviceKind.Type], makeProgram: (A) -> Program)
     throws
   {
-    var app = app
-    let defaults = app.settings
-    if let settings = file?.settings { app.settings = settings.settings(over: defaults) }
+    let (plain, app) = (app, try app.configured(by: file))
     // The settings decide the claims, and the claims the kinds. So a file with other kinds is read twice.
-    try self.init(makeProgram(app), wiring: file, builtIn: builtIn) { _ = $0.settings?.settings(over: defaults) }
+    try self.init(makeProgram(app), wiring: file, builtIn: builtIn) { _ = try plain.configured(by: $0) }
     identity = (A.self, A.version.isEmpty ? nil : A.version)
     self.app = app
   }
@@ -30,7 +28,7 @@ package struct PreparedApp {
   /// For a program that has no settings.
   package init(
     _ program: Program, wiring given: WiringFile?, builtIn: [any DeviceKind.Type],
-    afterRereading checkSettings: (WiringFile) -> Void = { _ in }
+    afterRereading checkSettings: (WiringFile) throws -> Void = { _ in }
   ) throws {
     self.program = program
     try program.check()
@@ -38,13 +36,14 @@ package struct PreparedApp {
     try Self.check(claims, of: kinds)
     if let given, given.kinds.count < kinds.count {
       file = given.reread(kinds: kinds)
-      file.map(checkSettings)
+      try file.map(checkSettings)
     } else {
       file = given
     }
     file?.check(against: claims)
     settings = file?.settings.map(RecordedSettings.json) ?? .object([])
-    warnings = file?.report.text ?? ""
+    warnings = ([file?.report.text ?? ""] + program.wires.compactMap(\.warning)).filter { !$0.isEmpty }
+      .joined(separator: "\n")
     if file?.report.hasErrors == true { throw Fault(.configuration, warnings) }
     plan = file?.plan ?? HardwarePlan(standingInFor: claims, kinds: kinds)
   }

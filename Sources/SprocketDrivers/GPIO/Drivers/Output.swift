@@ -14,6 +14,7 @@ public struct Output: Driver {
   }
 
   public var claims: [Claim] { [.output(name)] }
+  public var wireNeeds: WireNeeds { .model }
 
   public mutating func start(_ context: DriverContext) throws {
     pin = try context.openOutputs([name])

@@ -16,6 +16,7 @@ public struct OutputGroup: Driver {
   }
 
   public var claims: [Claim] { names.map(Claim.output) }
+  public var wireNeeds: WireNeeds { .model }
 
   public mutating func start(_ context: DriverContext) throws {
     pins = try context.openOutputs(names)

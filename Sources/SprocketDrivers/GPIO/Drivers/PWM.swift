@@ -42,6 +42,7 @@ public struct PWM: Driver {
   }
 
   public var claims: [Claim] { [.output(name)] }
+  public var wireNeeds: WireNeeds { .model }
 
   public mutating func start(_ context: DriverContext) throws {
     pin = try context.openOutputs([name])
