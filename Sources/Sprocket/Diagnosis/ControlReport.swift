@@ -1,4 +1,5 @@
 import SprocketJSON
+import SprocketRecording
 
 /// One control, as `--describe`, `sprocket get` and `sprocket status` have it.
 struct ControlReport: Sendable {
@@ -8,17 +9,9 @@ struct ControlReport: Sendable {
 
   var json: JSON {
     func number(_ value: Double?) -> JSON? { value.map { .number(ControlValue.number($0).description) } }
-    let value: JSON? = state.map { state in
-      switch state.value {
-      case .unknown: .null
-      case .number: .number(state.value.description)
-      case .flag(let isOn): .bool(isOn)
-      case .text(let text): .string(text)
-      }
-    }
     return JSON([
       "name": .string(spec.name), "type": .string(spec.kind.description),
-      "content": spec.content.map { .string($0.description) }, "value": value,
+      "content": spec.content.map { .string($0.description) }, "value": state?.value.json,
       "unit": spec.unit.flatMap { $0.symbol.isEmpty ? nil : .string($0.symbol) },
       "quantity": spec.unit?.quantity.map(JSON.string), "isSettable": .bool(spec.isSettable),
       "takes": spec.accepted.map(JSON.string), "min": number(spec.range?.lowerBound),

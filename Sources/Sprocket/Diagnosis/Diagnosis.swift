@@ -13,6 +13,8 @@ final class Diagnosis {
   private var folder: RunFolder?
   private var server: InspectionServer?
   private(set) var recorder: Recorder?
+  /// The world of a simulation, whose numbers go into recordings.
+  var world: RunningWorld?
   var droppedLogLines: () -> Int = { 0 }
 
   private var isInVirtualTime: Bool { if case .script = options.mode { true } else { false } }
@@ -103,8 +105,10 @@ final class Diagnosis {
     var header = header
     header.unixMilliseconds = board.host.clock.unixNanoseconds / 1_000_000
     let recorder = try Recorder(
-      of: loop, probes: board.probes, header: header, missesNothing: isInVirtualTime, log: log)
+      of: loop, probes: board.probes, world: world.map { world in { world.value.numbers } }, header: header,
+      missesNothing: isInVirtualTime, log: log)
     self.recorder = recorder
+    world?.observeSteps { [weak recorder] in recorder?.worldDidStep(at: $0) }
     let (writer, isInVirtualTime) = (recorder.writer, isInVirtualTime)
     try atCrash { writer.end(.signal(Int($0)), at: isInVirtualTime ? .zero : .monotonic, within: .milliseconds(500)) }
     return recorder

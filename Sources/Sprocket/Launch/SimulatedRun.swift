@@ -22,6 +22,7 @@ enum SimulatedRun {
     }
     printOutputs(of: simulation)
     let diagnosis = try Diagnosis(of: app, options, log: log)
+    diagnosis.world = simulation.board.world
     try script.start(simulation)
     return try diagnosis.attend(simulation.loop, simulation.board.devices) {
       try script.finish(simulation)
@@ -42,6 +43,7 @@ enum SimulatedRun {
     let diagnosis = try Diagnosis(of: app, options, log: log)
     let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(pacedBy: host), log: log)
     addWorld(of: app, to: simulation, options)
+    diagnosis.world = simulation.board.world
     let run = PacedRun(simulation, host: host)
     simulation.board.clock.follow(LinuxClock())
     let panel = RawTerminal().map { Panel(title: ThisProcess.name, run: run, log: recent, terminal: $0) }

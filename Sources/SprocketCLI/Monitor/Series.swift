@@ -4,13 +4,10 @@ import SprocketRecording
 
 /// One number of a recording against time. It keeps a sample only where the number changes.
 struct Series {
-  /// Which number it is: its part of the recording, such as `frame`, and its path there.
-  struct Key: Equatable {
-    let part: String
-    let path: [JSON]
-
-    var json: JSON { .array([.string(part)] + path) }
-    var title: String { JSON.title(of: path) }
+  /// Which number it is.
+  enum Key: Equatable {
+    case frame([JSON])
+    case value(Values.Source, String)
   }
 
   enum Level: Equatable {
@@ -41,17 +38,19 @@ struct Series {
   }
 
   mutating func add(_ entry: Entry) {
-    switch entry {
-    case .header: return
-    case .snapshot(_, let time, let frame, _):
-      recorded = Level(frame.value(at: key.path))
+    switch (entry, key) {
+    case (.header, _): return
+    case (.snapshot(_, let time, let frame, _, let values), _):
+      recorded = Level(Timeline.State(frame: frame, values: values)[key])
       note(recorded, at: time)
-    case .step(let step):
-      for change in step.changes ?? [] where key.path.starts(with: change.path) {
-        recorded = Level(change.value?.value(at: Array(key.path.dropFirst(change.path.count))))
+    case (.step(let step), .frame(let path)):
+      for change in step.changes ?? [] where path.starts(with: change.path) {
+        recorded = Level(change.value?.value(at: Array(path.dropFirst(change.path.count))))
       }
       note(step.changes == nil ? .other(Symbol.unknown) : recorded, at: step.time)
-    case .gap: note(.other(Symbol.unknown), at: latest)
+    case (.values(let time, let changes), .value(let source, let name)):
+      if let value = changes[source][name] { note(Level(value), at: time) }
+    case (.gap, _): note(.other(Symbol.unknown), at: latest)
     default: break
     }
     latest = max(latest, entry.time)
@@ -83,9 +82,32 @@ struct Series {
 }
 
 extension Series.Key {
+  /// Reads what `json` gives: the part, and then the path or the name.
   init?(_ json: JSON) {
     guard let steps = json.elements, let part = steps.first?.string else { return nil }
-    self.init(part: part, path: Array(steps.dropFirst()))
+    if part == "frame" {
+      self = .frame(Array(steps.dropFirst()))
+    } else if let source = Values.Source(rawValue: part), steps.count == 2, let name = steps[1].string {
+      self = .value(source, name)
+    } else {
+      return nil
+    }
+  }
+
+  var part: String { if case .value(let source, _) = self { source.rawValue } else { "frame" } }
+
+  var json: JSON {
+    switch self {
+    case .frame(let path): .array([.string(part)] + path)
+    case .value(_, let name): .array([.string(part), .string(name)])
+    }
+  }
+
+  var title: String {
+    switch self {
+    case .frame(let path): JSON.title(of: path)
+    case .value(_, let name): name.printable
+    }
   }
 }
 

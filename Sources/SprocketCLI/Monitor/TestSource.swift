@@ -20,8 +20,8 @@ struct TestSource {
     }
     let start = try timeline.mark(ofRow: first).offset
     _ = try timeline.mark(ofRow: last)
-    let (before, _) = try timeline.frames(atRow: first)
-    guard try first == 0 || timeline.frames(atRow: first - 1).after != nil else {
+    let before = try timeline.states(atRow: first).before.frame
+    guard try first == 0 || timeline.states(atRow: first - 1).isKnown else {
       throw Fault(.usage, "the frame before that event was not recorded; start the stretch at another")
     }
     Entry.header(timeline.header).write(to: &lines)

@@ -19,7 +19,8 @@ extension Timeline {
           let isLoaded = series.offset >= size
           let (lows, highs, symbols) = series.columns(between: isLoaded ? edges : edges.filter { $0 <= series.latest })
           return JSON([
-            "name": .string(series.key.title), "lows": .array(lows), "highs": .array(highs),
+            "part": .string(series.key.part), "name": .string(series.key.title), "lows": .array(lows),
+            "highs": .array(highs),
             "symbols": .string(symbols), "loaded": isLoaded ? nil : JSON(100 * series.offset / size),
           ])
         })

@@ -22,7 +22,7 @@ extension Timeline {
     case .step(let step): return row("event", step.event.map(Self.phrase) ?? "(not recorded)", step: step)
     case .gap(_, let count): return row("gap", "the recorder fell behind, and missed \(count) events")
     case .end(_, let ending): return row(ending == .exit(status: 0) ? "note" : "gap", ending.description)
-    case .snapshot(let number, _, _, _) where number > 0:
+    case .snapshot(let number, _, _, _, _) where number > 0:
       return row("note", "the recording begins after event \(number)")
     default: return row("note", "the recording begins")
     }
@@ -34,11 +34,14 @@ extension Timeline {
     let rest = members.dropFirst().filter { $0.value != JSON(0) }.map { " \($0.name.printable): \($0.value.legible)" }
       .joined()
     if first.name == "name", let name = first.value.string { return name.printable + rest }
-    guard members.count == 1 else { return json.description }
+    guard members.count == 1 else {
+      return "(\(members.map { "\($0.name.printable): \(phrase($0.value))" }.joined(separator: ", ")))"
+    }
     guard first.value != .object([]), first.value != (try? JSON(encoding: Ticker.Event())) else {
       return first.name.printable
     }
-    return first.name.printable + (first.value.members == nil ? " " : ".") + phrase(first.value)
+    let inner = phrase(first.value)
+    return first.name.printable + (first.value.members == nil ? " " : inner.hasPrefix("(") ? "" : ".") + inner
   }
 
   func row(nearest time: Instant) -> Int {

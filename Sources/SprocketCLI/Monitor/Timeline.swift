@@ -12,6 +12,7 @@ final class Timeline: Sendable {
   let header: Header
   /// The time of the first snapshot, from which the page counts.
   let start: Instant
+  private let firstPlots: [Series.Key]
   let index: Locked<TimelineIndex>
   /// The numbers that have been plotted lately.
   let series: Locked<[Series]> = Locked([])
@@ -37,10 +38,13 @@ final class Timeline: Sendable {
     nonisolated(unsafe) var reader = reader
     var first = try reader.next()
     if case .gap = first { first = try reader.next() }
-    guard let first, case .snapshot = first else { throw reader.fault("a snapshot should be here") }
+    guard let first, case .snapshot(_, _, _, _, let values) = first else {
+      throw reader.fault("a snapshot should be here")
+    }
     self.file = file
     header = reader.header
     start = first.time
+    firstPlots = Self.firstPlots(for: header, values)
     index = Locked(TimelineIndex(for: header))
     add(first, from: reader)
     try startThread { [self] in
@@ -110,7 +114,8 @@ final class Timeline: Sendable {
         "allowsControl": .bool(allowsControl && isRunning), "inputs": .array(header.inputs.map(JSON.string)),
         "outputs": .array(header.outputs.map(JSON.string)), "ports": .array(header.ports.map(JSON.string)),
         "rows": JSON(index.rows.count), "events": JSON(index.eventCount), "gaps": JSON(index.gapCount),
-        "plotLimit": JSON(Self.plotLimit), "size": JSON(index.size),
+        "plots": .array(firstPlots.map { .string($0.json.description) }), "plotLimit": JSON(Self.plotLimit),
+        "size": JSON(index.size),
         "end": seconds(isRunning ? max(index.latest, .monotonic) : index.latest),
         "unixMilliseconds": JSON(header.unixMilliseconds &+ (start.nanoseconds - header.time.nanoseconds) / 1_000_000),
         "loaded": !isLive && index.isGrowing ? JSON(100 * index.size / max(file.size, 1)) : nil,

@@ -45,8 +45,8 @@ struct TimelineIndex {
     // Rows are searched by time, so theirs must not go back. A pin's stamp may run ahead of the loop's time.
     let mark = Mark(time: max(entry.time, rows.last?.time ?? .zero), offset: offset)
     switch entry {
-    case .header: break
-    case .snapshot(let number, let time, _, let levels):
+    case .header, .values: break
+    case .snapshot(let number, let time, _, let levels, _):
       snapshots.append(mark)
       if hasNewHeader, number != self.number { rows.append(mark) }
       (self.number, hasNewHeader) = (number, false)

@@ -46,7 +46,7 @@ package struct VCDExport {
       let tick = max(entry.time.nanoseconds - (start?.nanoseconds ?? 0), 0) / 1000
       switch entry {
       case .pin(let name, _, let isOn): change(name, to: isOn ? "1" : "0", at: tick, isEdge: true)
-      case .snapshot(_, _, _, let pins):
+      case .snapshot(_, _, _, let pins, _):
         for name in names { change(name, to: pins[name].map { $0 ? "1" : "0" } ?? "x", at: tick) }
       case .gap: for name in names { change(name, to: "x", at: last) }
       default: break

@@ -9,9 +9,12 @@ extension Entry {
       let lead = JSON(["type": .string("header"), "format": JSON(Header.currentFormat), "t": time])
       let details = (try? JSON(encoding: header))?.members ?? []
       return .object((lead.members ?? []) + details + [JSON.Member("settings", header.settings)])
-    case .snapshot(let number, _, let frame, let pins):
+    case .snapshot(let number, _, let frame, let pins, let values):
       let levels = JSON.object(pins.sorted { $0.key < $1.key }.map { JSON.Member($0, .bool($1)) })
-      return JSON(["type": .string("snapshot"), "t": time, "n": JSON(number), "frame": frame, "pins": levels])
+      let lead = JSON(["type": .string("snapshot"), "t": time, "n": JSON(number), "frame": frame, "pins": levels])
+      return .object((lead.members ?? []) + values.members)
+    case .values(_, let values):
+      return .object([JSON.Member("type", .string("values")), JSON.Member("t", time)] + values.members)
     case .step(let step):
       return JSON([
         "type": .string("event"), "t": time, "n": JSON(step.number), "occurred": JSON(step.occurred.nanoseconds),
@@ -65,7 +68,9 @@ extension Entry {
     case "snapshot":
       self = try .snapshot(
         number: count("n"), time: time, frame: need("frame") { $0 },
-        pins: need("pins") { try $0.decode([String: Bool].self) })
+        pins: need("pins") { try $0.decode([String: Bool].self) }, values: Values(in: json))
+    case "values":
+      self = try .values(time: time, Values(in: json))
     case "event":
       let changes = try json["changes"].map { _ in
         try need("changes", \.elements).map { change in try need("changes") { _ in JSON.Change(change) } }

@@ -4,9 +4,11 @@ import SprocketJSON
 /// One line of a recording. `docs/recording-format.md` has the format.
 package enum Entry: Equatable, Sendable {
   case header(Header)
-  /// The whole frame and every pin, after step `number`.
-  case snapshot(number: Int, time: Instant, frame: JSON, pins: [String: Bool])
+  /// The whole frame, every pin and every value, after step `number`.
+  case snapshot(number: Int, time: Instant, frame: JSON, pins: [String: Bool], values: Values = Values())
   case step(Step)
+  /// The controls and the numbers of the world that have changed.
+  case values(time: Instant, Values)
   case pin(name: String, time: Instant, isOn: Bool)
   /// What a guard has done to a pin.
   case note(pin: String, time: Instant, text: String)
@@ -53,7 +55,8 @@ package enum Entry: Equatable, Sendable {
     switch self {
     case .header(let header): header.time
     case .step(let step): step.time
-    case .snapshot(_, let time, _, _), .pin(_, let time, _), .note(_, let time, _), .port(_, let time, _),
+    case .snapshot(_, let time, _, _, _), .values(let time, _), .pin(_, let time, _), .note(_, let time, _),
+      .port(_, let time, _),
       .gap(let time, _),
       .end(let time, _):
       time
@@ -73,6 +76,8 @@ package struct Header: Equatable, Sendable, Codable {
   package var inputs: [String] = []
   package var outputs: [String] = []
   package var ports: [String] = []
+  /// Nil if there are none.
+  package var controls: [Control]?
   package var settings: JSON = .object([])
   /// When the recording began, on the loop's clock and on the calendar's.
   package var time: Instant = .zero
@@ -86,5 +91,7 @@ package struct Header: Equatable, Sendable, Codable {
     self.settings = settings
   }
 
-  enum CodingKeys: CodingKey { case app, appVersion, swiftType, isSimulated, inputs, outputs, ports, unixMilliseconds }
+  enum CodingKeys: CodingKey {
+    case app, appVersion, swiftType, isSimulated, inputs, outputs, ports, controls, unixMilliseconds
+  }
 }

@@ -1,7 +1,7 @@
 import SprocketCore
 import SprocketKinds
 
-/// The names of an app's wires and devices, and how much of each a recording may hold.
+/// The names of an app's wires, devices and controls, and how much of each a recording may hold.
 struct Catalogue: Sendable {
   struct Item {
     let name: String
@@ -16,6 +16,8 @@ struct Catalogue: Sendable {
   let wires: [Item]
   /// In the order of their probes.
   let devices: [Item]
+  /// In the order of their specs. Nil for one that has no value, or whose value is kept out of recordings.
+  let controls: [Header.Control?]
 
   init(_ program: Program, _ probes: [DeviceProbe]) {
     var uses: [String: Int] = [:]
@@ -31,6 +33,11 @@ struct Catalogue: Sendable {
       Item(
         name: $0.claim.name, disclosure: disclosures[$0.claim] ?? .full, hasLevel: $0.hasLevel,
         isInput: $0.claim.isInput)
+    }
+    controls = program.controls.map { spec in
+      guard spec.disclosure == .full, let content = spec.content else { return nil }
+      let unit = spec.unit.flatMap { $0.symbol.isEmpty ? nil : $0.symbol }
+      return Header.Control(name: spec.name, content: content.description, unit: unit)
     }
   }
 }

@@ -17,6 +17,10 @@ final class RecordRing: Opaque, @unchecked Sendable {
     case bytes(device: Int, count: Int, isSent: Bool)
     /// A value of that type.
     case news(device: Int, type: any CustomStringConvertible.Type)
+    /// Its `ControlValue`.
+    case control(index: Int, isChange: Bool)
+    /// Its `WorldNumbers`.
+    case world(isChange: Bool)
     /// Nothing but the rest of the storage, which was too short for the next record.
     case padding
   }

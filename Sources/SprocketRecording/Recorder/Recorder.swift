@@ -2,6 +2,8 @@ import SprocketCore
 import SprocketJSON
 import SprocketKinds
 
+package typealias WorldNumbers = [String: Double]
+
 /// The loop's side of a recording. It only copies values into a ring, so it never blocks and never allocates.
 package final class Recorder: Driver, LoopTap, TrafficListener {
   /// How long after a step whose frame was not taken the frame is tried again.
@@ -14,6 +16,8 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
   private let eventType: ErasedType
   private let catalogue: Catalogue
   private let probes: [DeviceProbe]
+  private let controls: Controls?
+  private let world: (() -> WorldNumbers)?
   /// In virtual time there is no hurry, so the loop does the writer's work when that falls behind.
   private let missesNothing: Bool
 
@@ -28,23 +32,35 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
   package private(set) var missedCount: Int = 0
 
   /// Starts recording a loop that has started.
-  package init(of loop: Loop, probes: [DeviceProbe], header: Header, missesNothing: Bool, log: Log) throws {
+  /// - Parameter world: Reads the numbers of a simulation's world. Call `worldDidStep` to have them read again.
+  package init(
+    of loop: Loop, probes: [DeviceProbe], world: (() -> WorldNumbers)? = nil, header: Header, missesNothing: Bool,
+    log: Log
+  ) throws {
     frame = loop.program.frame
     eventType = loop.program.eventType
     catalogue = Catalogue(loop.program, probes)
     self.probes = probes
+    controls = catalogue.controls.isEmpty ? nil : loop.controls
+    self.world = world
     self.missesNothing = missesNothing
     ring = RecordRing()
     lastStep = LastStep(of: loop.program)
     number = loop.statistics.eventCount
     var header = header
     header.time = loop.now
+    var values = Values()
+    for case (let control?, let value) in zip(catalogue.controls, controls?.values ?? []) {
+      values[.controls][control.name] = value.json
+    }
+    values[.world] = world?().mapValues { JSON(floating: $0) } ?? [:]
     let transcript = try Transcript(
-      of: loop.program, catalogue, header: header, number: number, levels: probes.map(\.tally.isOn))
+      of: loop.program, catalogue, header: header, number: number, levels: probes.map(\.tally.isOn), values: values)
     writer = try RecordingWriter(ring: ring, lastStep: lastStep, transcript: transcript, log: log)
     try loop.startHelper(self)
     loop.tap = self
     for (probe, item) in zip(probes, catalogue.devices) where item.isShown { probe.listener = self }
+    controls?.observe { [weak self] index, value in self?.push(value, ofControl: index, isChange: true) }
   }
 
   // MARK: The loop
@@ -112,6 +128,29 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
     }
   }
 
+  // MARK: Controls and the world
+
+  package func worldDidStep(at time: Instant) {
+    guard context != nil else { return }
+    // A world can take any number of steps between two events.
+    if missesNothing, ring.count > RecordRing.capacity / 16 { writer.drain() }
+    pushWorld(at: time, isChange: true)
+  }
+
+  private func pushWorld(at time: Instant, isChange: Bool) {
+    guard let world else { return }
+    push(.world(isChange: isChange), at: time, size: MemoryLayout<WorldNumbers>.size) {
+      $0.initializeMemory(as: WorldNumbers.self, to: world())
+    }
+  }
+
+  private func push(_ value: ControlValue, ofControl index: Int, isChange: Bool) {
+    guard let time = context?.now, catalogue.controls[index] != nil else { return }
+    push(.control(index: index, isChange: isChange), at: time, size: MemoryLayout<ControlValue>.size) {
+      $0.initializeMemory(as: ControlValue.self, to: value)
+    }
+  }
+
   // MARK: Falling behind
 
   /// After one record has been refused, so is every other until `resume`, so that the gap is one piece.
@@ -156,6 +195,8 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
       guard let isOn = probes[index].tally.isOn else { continue }
       push(.pin(index: index, isOn: isOn, isChange: false), at: now, size: 0) { _ in }
     }
+    for (index, value) in (controls?.values ?? []).enumerated() { push(value, ofControl: index, isChange: false) }
+    pushWorld(at: now, isChange: false)
     owesFrame = !pushFrame(as: .snapshot(number: number))
   }
 }

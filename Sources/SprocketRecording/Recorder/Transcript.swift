@@ -17,6 +17,7 @@ struct Transcript {
   /// A copy of the frame at the start, until it has been encoded.
   private var firstFrame: (any Sendable)?
   private var levels: [String: Bool] = [:]
+  private var values: Values
   /// A step that is waiting for its frame, and what pins and ports did meanwhile.
   private var pending: (step: Entry.Step, isHidden: Bool)?
   private var followers: [Entry] = []
@@ -33,10 +34,12 @@ struct Transcript {
   /// Why a value could not be encoded, if that has not been told yet.
   var problem: String?
 
-  init(of program: Program, _ catalogue: Catalogue, header: Header, number: Int, levels: [Bool?]) throws {
+  init(of program: Program, _ catalogue: Catalogue, header: Header, number: Int, levels: [Bool?], values: Values) throws
+  {
     coders = try Coder.pair(for: program)
     self.catalogue = catalogue
     self.header = header
+    self.values = values
     time = header.time
     self.number = number
     (frame, firstFrame) = ((.null, number), program.currentFrame)
@@ -45,6 +48,8 @@ struct Transcript {
     self.header.inputs = shown.filter { $0.hasLevel && $0.isInput }.map(\.name)
     self.header.outputs = shown.filter { $0.hasLevel && !$0.isInput }.map(\.name)
     self.header.ports = shown.filter { !$0.hasLevel }.map(\.name)
+    let controls = catalogue.controls.compactMap { $0 }
+    self.header.controls = controls.isEmpty ? nil : controls
     for (pin, level) in zip(catalogue.devices, levels) where pin.isShown && pin.hasLevel {
       self.levels[pin.name] = level
     }
@@ -73,7 +78,9 @@ struct Transcript {
     return bytes
   }
 
-  private var snapshot: Entry { .snapshot(number: frame.number, time: time, frame: frame.json, pins: levels) }
+  private var snapshot: Entry {
+    .snapshot(number: frame.number, time: time, frame: frame.json, pins: levels, values: values)
+  }
 
   mutating func add(_ label: RecordRing.Label, at time: Instant, _ payload: UnsafeMutableRawBufferPointer) {
     guard let address = payload.baseAddress else { return }
@@ -90,7 +97,7 @@ struct Transcript {
     case .frame:
       if let json = take(address, coders.frame) { note(frame: json) }
       finishStep()
-      if isSettled, bytesSinceSnapshot > max(Self.bytesBetweenSnapshots, 8 * frameSize) { writeSnapshot() }
+      writeSnapshotIfDue()
     case .snapshot(let number):
       finishStep()
       self.number = number
@@ -112,6 +119,19 @@ struct Transcript {
       follow(
         device.hasLevel
           ? .note(pin: device.name, time: time, text: text) : .port(name: device.name, time: time, .status(text)))
+    case .control(let index, let isChange):
+      let value = address.assumingMemoryBound(to: ControlValue.self).move()
+      guard let name = catalogue.controls[index]?.name else { return }
+      note([name: value.json], of: .controls, at: isChange ? time : nil)
+    case .world(let isChange):
+      let (old, new) = (
+        values[.world], address.assumingMemoryBound(to: WorldNumbers.self).move().mapValues { JSON(floating: $0) }
+      )
+      let all = old.mapValues { _ in JSON.null }.merging(new) { $1 }
+      note(all.filter { old[$0] != $1 }, of: .world, at: isChange ? time : nil)
+      // So that a world whose numbers come and go does not fill each snapshot with those that have gone.
+      values[.world] = new
+      if isChange { writeSnapshotIfDue() }
     case .padding:
       break
     }
@@ -139,6 +159,14 @@ struct Transcript {
     frame = (json, number)
   }
 
+  /// With no time they get no line of their own, since a snapshot is about to hold them.
+  private mutating func note(_ new: [String: JSON], of source: Values.Source, at time: Instant?) {
+    var changes = Values()
+    changes[source] = new
+    values.apply(changes)
+    if let time, !new.isEmpty { follow(.values(time: time, changes)) }
+  }
+
   private mutating func finishStep() {
     if let step = pending.take()?.step {
       write(.step(step))
@@ -150,6 +178,10 @@ struct Transcript {
 
   private mutating func follow(_ entry: Entry) {
     if pending == nil { write(entry) } else { followers.append(entry) }
+  }
+
+  private mutating func writeSnapshotIfDue() {
+    if isSettled, bytesSinceSnapshot > max(Self.bytesBetweenSnapshots, 8 * frameSize) { writeSnapshot() }
   }
 
   private mutating func writeSnapshot() {

@@ -66,7 +66,7 @@ package struct Replay {
   package mutating func run(announce: (Entry.Step?, RecordingReader) -> Void = { _, _ in }) throws -> Tally {
     while let entry = try reader.next() {
       switch entry {
-      case .snapshot(let number, _, let frame, _): try take(snapshot: frame, after: number)
+      case .snapshot(let number, _, let frame, _, _): try take(snapshot: frame, after: number)
       case .step(let step):
         announce(step, reader)
         try reduce(step)
@@ -77,7 +77,7 @@ package struct Replay {
         giveUpChecking()
         (recorded, tally.reducedLast) = (nil, false)
       case .end(_, let ending): tally.ending = ending
-      case .header, .pin, .note, .port: break
+      case .header, .values, .pin, .note, .port: break
       }
     }
     guard lastStep != nil || recorded != nil else { throw reader.fault("the file ends before its first snapshot") }

@@ -73,7 +73,7 @@ class Page:
 
     def pick(self, name):
         """Plots a number, or stops."""
-        self.wait_for("#fields", name)
+        self.wait_for("#fields", name.rpartition(": ")[2])
         self.find(f'[aria-label="Plot {name}"]').click()
 
     def runs(self, canvas, colour, rows):

@@ -86,7 +86,7 @@ def test_a_week_with_a_spike_a_gap_and_nan(monitor, page, week):
     assert page.runs(".plot canvas", PLOT, (0, 30))[0][0] == page.runs(".output canvas", OUTPUT, (4, 5))[0][0]
 
     page.keys("/", f"#{int(1.5 * DAY)}", Keys.ENTER, Keys.ESCAPE)
-    page.wait_for(".plot .now", "95")
+    page.wait_for(".plot .value", "95")
     page.keys(*"+" * 16)
     page.wait_for("#readout", "9.27 s in view")
     ((first, last),) = page.runs(".plot canvas", PLOT, (0, 30))
@@ -161,7 +161,7 @@ def test_a_running_app_is_plotted_as_it_goes(simulated, monitor, page):
     page.wait_for(".curve", "1 0")
     page.fill("#feed-text", "inc\n")
     page.wait_for(".curve", "2 0")
-    page.wait_for(".plot .now", "2")
+    page.wait_for(".plot .value", "2")
 
 
 def test_modbus_is_shown_in_hexadecimal(binaries, monitor, page, tmp_path):
@@ -188,3 +188,44 @@ def test_text_stays_text_beside_binary(monitor, page, tmp_path):
     assert page.text("#traffic .text") == rf"01 04 01 56 {fix[:-2]}\r\n B5 62 05 01 Küche\n"
     assert page.text("#fields") == 'unit "°C" reply <01 04 01 56>'
     page.wait_for("#events", "bus.received <01 04 01 56>")
+
+
+def test_controls_and_a_world_are_plotted_from_the_start_with_their_units(binaries, monitor, page, tmp_path):
+    (tmp_path / "script").write_text("5min end\n")
+    record = [binaries / "cooler", "--simulate", "--script", "script", "--record", "run.jsonl"]
+    subprocess.run(record, cwd=tmp_path, check=True, capture_output=True)
+    page.open(monitor(tmp_path / "run.jsonl"))
+    page.wait_for("#note", "stopped with status 0")
+    page.wait_for(".plot .label", "temperature × unknown control set-point × 20 °C control celsius × 20.0 world")
+    until(lambda: "reading" not in page.text("#plots") and page.text(".plot:nth-child(3) .high"), "the curves")
+    # The sensor reads the world, so the two curves peak alike.
+    sensed, true = (float(page.text(f".plot:nth-child({lane}) .high")) for lane in (1, 3))
+    assert sensed == pytest.approx(true, abs=0.15)
+    assert true > 22
+
+    for name in ["controls: temperature", "controls: set-point", "world: celsius"]:
+        page.pick(name)
+    page.driver.refresh()
+    page.wait_for("#fields", "set-point")
+    assert page.text(".plot") == ""
+
+
+def test_a_running_app_shows_its_controls_and_its_world(binaries, simulated, monitor, page):
+    simulated("cooler")
+    page.open(monitor("cooler"))
+    page.wait_for(".plot:nth-child(1) .value", "°C")
+    first = page.text(".plot:nth-child(3) .high")
+    until(lambda: page.text(".plot:nth-child(3) .high") not in ["", first], "the world to warm")
+    subprocess.run([binaries / "sprocket", "set", "cooler", "set-point", "25"], check=True, capture_output=True)
+    page.wait_for(".plot:nth-child(2) .curve", "25 20")
+    page.keys("/", '"setPoint":25', Keys.ENTER)
+    page.wait_for("tr.changed", "set-point 20 °C25 °C")
+
+
+def test_an_event_with_parts_and_a_list_that_fills(monitor, page, tmp_path):
+    recording = Recording(tmp_path / "run.jsonl", {"alarms": []})
+    recording.event(1, [["alarms", 0], "high"], event={"float": {"isOn": True, "cause": {"name": "edge"}}})
+    page.open(monitor(recording.end(2)))
+    page.wait_for("#events", "float(isOn: true, cause: edge)")
+    page.keys(Keys.RIGHT)
+    until(lambda: page.text("#fields") == 'alarms[0] nil"high"', "the alarm alone")

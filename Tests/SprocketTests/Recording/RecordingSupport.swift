@@ -24,17 +24,22 @@ final class MemorySink: RecordingSink, @unchecked Sendable {
 
 /// Records an app in virtual time, and returns the lines.
 func record(
-  _ app: some App, board: String? = nil, missesNothing: Bool = true, _ act: (Simulation, MemorySink) throws -> Void
+  _ app: some App, board: String? = nil, world: (any World)? = nil, missesNothing: Bool = true,
+  _ act: (Simulation, MemorySink) throws -> Void
 ) throws -> String {
   let wiring = board.map { WiringFile(SourceFile(path: "board", text: $0)) }
   let prepared = try PreparedApp(app, wiring: wiring) { Program($0) }
   let log = Log(threshold: .error) { _, _ in }
   let simulation = Simulation(prepared.program, plan: prepared.plan, poller: SimulatedPoller(), log: log)
-  try simulation.loop.start()
+  if let world { simulation.board.surround(with: world) }
+  try simulation.start()
   let header = Header(app: "test", appVersion: nil, swiftType: "T.T", isSimulated: true, settings: prepared.settings)
   let recorder = try Recorder(
-    of: simulation.loop, probes: simulation.board.devices.probes, header: header, missesNothing: missesNothing, log: log
+    of: simulation.loop, probes: simulation.board.devices.probes,
+    world: simulation.board.world.map { world in { world.value.numbers } }, header: header,
+    missesNothing: missesNothing, log: log
   )
+  simulation.board.world?.observeSteps(recorder.worldDidStep)
   let sink = MemorySink()
   recorder.writer.add(sink)
   try act(simulation, sink)

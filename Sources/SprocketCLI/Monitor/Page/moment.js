@@ -19,14 +19,20 @@ let fieldRows = new Map();
 function drawFields() {
   const wanted = byID("filter").value.trim().toLowerCase(), body = byID("fields");
   const fields = state.moment.fields.filter(({ path }) => path.toLowerCase().includes(wanted));
-  fieldRows = new Map(fields.map((field) => [field.path, fill(fieldRows.get(field.path) ?? fieldRow(field), field)]));
+  const hasParts = state.moment.fields.some(({ part }) => part !== "frame"), old = fieldRows;
+  fieldRows = new Map();
+  for (const field of fields) {
+    const { part, path } = field, key = `${part} ${path}`;
+    if (hasParts && !fieldRows.has(part)) fieldRows.set(part, old.get(part) ?? element("tr", "part", element("th", "", part)));
+    fieldRows.set(key, fill(old.get(key) ?? fieldRow(field), field));
+  }
   const rows = [...fieldRows.values()], kept = new Set(rows);
   for (const row of [...body.children]) if (!kept.has(row)) row.remove();
   rows.forEach((row, index) => row === body.children[index] || body.insertBefore(row, body.children[index] ?? null));
 }
 
-function fieldRow({ path }) {
-  const button = Object.assign(element("button", "pick"), { ariaLabel: `Plot ${path}`, title: "Plot" });
+function fieldRow({ part, path }) {
+  const button = Object.assign(element("button", "pick"), { ariaLabel: `Plot ${part === "frame" ? "" : `${part}: `}${path}`, title: "Plot" });
   return element("tr", "", element("td", "", button), element("th", "", nameOf(path)), element("td", "value"));
 }
 

@@ -4,15 +4,16 @@
 const plots = new Map();
 
 function buildPlots() {
-  for (const key of new URLSearchParams(location.hash.slice(1)).getAll("plot").slice(0, state.summary.plotLimit)) addPlot(key);
+  const keys = location.hash ? new URLSearchParams(location.hash.slice(1)).getAll("plot") : state.summary.plots;
+  for (const key of [...new Set(keys)].slice(0, state.summary.plotLimit)) addPlot(key);
 }
 
 function addPlot(key) {
-  const lane = { name: element("div", "title"), value: element("span", "value"), note: element("span", "dim") };
+  const lane = { name: element("div", "title"), value: element("span", "value"), note: element("div", "now dim") };
   [lane.high, lane.low] = [element("span", "high"), element("span", "low")];
   lane.canvas = Object.assign(element("canvas", ""), { role: "img" });
   lane.remove = Object.assign(element("button", "remove", "×"), { onclick: () => togglePlot(key) });
-  const label = element("div", "label", lane.name, lane.remove, element("div", "now", lane.value, " ", lane.note));
+  const label = element("div", "label", lane.name, lane.remove, element("div", "now", lane.value), lane.note);
   lane.row = element("div", "lane plot", label, element("div", "curve", lane.canvas, lane.high, lane.low));
   byID("plots").append(lane.row);
   plots.set(key, lane);
@@ -28,12 +29,12 @@ function togglePlot(key) {
   } else {
     complain(new Error(`there is room for ${plots.size} plots; remove one first`));
   }
-  history.replaceState(null, "", `#${new URLSearchParams([...plots.keys()].map((kept) => ["plot", kept]))}`);
+  history.replaceState(null, "", `#${new URLSearchParams([...plots.keys()].map((kept) => ["plot", kept])).toString() || "none"}`);
   drawMoment();
 }
 
 // Each column is a bar from its lowest number to its highest, and the lane is scaled to what is in view.
-function drawPlot(key, { name, lows, highs, symbols, loaded }, grid) {
+function drawPlot(key, { part, name, lows, highs, symbols, loaded }, grid) {
   const lane = plots.get(key);
   if (!lane) return;
   const numbers = [...lows.slice(0, grid.end), ...highs.slice(0, grid.end)].filter((number) => number !== null);
@@ -50,7 +51,7 @@ function drawPlot(key, { name, lows, highs, symbols, loaded }, grid) {
 
   if (lane.name.textContent !== name) lane.name.replaceChildren(nameOf(name));
   [lane.high.textContent, lane.low.textContent] = numbers.length ? toldApart(high, low) : ["", ""];
-  lane.note.textContent = loaded === undefined ? "" : `reading, ${loaded}%`;
+  lane.note.textContent = loaded === undefined ? { controls: "control", world: "world", frame: "" }[part] : `reading, ${loaded}%`;
   lane.canvas.ariaLabel = `The plot of ${name}`;
   lane.remove.ariaLabel = `Remove the plot of ${name}`;
 }

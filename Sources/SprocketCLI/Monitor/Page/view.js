@@ -74,7 +74,7 @@ function tickLabel(time, step, end) {
   if (end < 600) return `${fixed} s`;
   const days = `${Math.floor(whole / 86400)} d`;
   if (step >= 86400) return days;
-  const clock = new Date((whole % 86400) * 1000).toISOString().slice(11, step >= 60 ? 16 : 19);
+  const clock = new Date((whole % 86400) * 1000).toISOString().slice(11, step >= 60 && end >= 86400 ? 16 : 19);
   return `${end >= 86400 ? `${days} ` : ""}${[clock, ...fraction].join(".")}`;
 }
 
