@@ -10,6 +10,7 @@ extension Panel {
     state.complaint = nil
     do {
       switch (key, state.selection) {
+      case (_, .control(let index)) where try change(control: index, with: key): break
       case (.next, _), (.previous, _), (.escape, _), (.home, _), (.end, _): select(by: key)
       case (.pageUp, _), (.pageDown, _): scroll(down: key == .pageDown)
       case (.left, _): fold()
@@ -133,7 +134,7 @@ extension Panel {
   }
 
   /// - Returns: The line, when it has been entered.
-  private func edit(_ item: Item, with key: Key) -> String? {
+  func edit(_ item: Item, with key: Key) -> String? {
     state.followsSelection = true
     switch key {
     case .character(let character) where state.drafts[item, default: ""].utf8.count < Self.longestDraft:

@@ -14,6 +14,7 @@ struct PanelBody {
   var trafficRows: Int = 2
 
   private var board: SimulatedBoard { simulation.board }
+  private var controls: Controls { simulation.loop.controls }
 
   var sections: [[PanelRow]] { Section.allCases.map(rows).filter { !$0.isEmpty } }
 
@@ -22,6 +23,7 @@ struct PanelBody {
       switch section {
       case .inputs: ("Inputs", board.inputs.enumerated().map { row(of: $1, key: $0 < 9 ? "\($0 + 1)" : " ") })
       case .outputs: ("Outputs", board.pins.filter { !$0.isInput }.map { row(of: $0, key: " ") })
+      case .controls: ("Controls", controlRows)
       case .world: ("World", board.world.map(rows) ?? [])
       case .devices: ("Devices", board.ports.flatMap(rows))
       case .frame: ("Frame", FrameRows(of: simulation.program.currentFrame, state).rows)
@@ -46,6 +48,10 @@ struct PanelBody {
       case .world:
         (board.world?.faults ?? []).filter(\.isOn).map { StyledLine(($0.name.printable, .red)) }
           + (board.world?.numbers ?? []).map { StyledLine(("\($0.printable) ", .dim), ($1.brief, .plain)) }
+      case .controls:
+        zip(controls.specs, controls.values).filter { $0.0.kind != .button }.map {
+          StyledLine(("\($0.name.printable) ", .dim), ($0.show($1), .plain))
+        }
       case .devices: board.ports.map { StyledLine(($0.name.printable, $0.peer.isPlugged ? .plain : .yellow)) }
       case .frame: []
       }
@@ -69,6 +75,24 @@ struct PanelBody {
         (" \(pin.name.printable.padded(to: nameWidth))  ", .plain), (waveform, pin.isInput ? .cyan : .green),
         (note, .yellow))
     return PanelRow(line: line, item: pin.isInput ? .input(pin.name) : nil)
+  }
+
+  // MARK: Controls
+
+  private var controlRows: [PanelRow] {
+    let nameWidth: Int = controls.specs.map(\.name.count).max() ?? 0
+    return controls.specs.enumerated().map { index, spec in
+      let value: String = spec.kind == .button ? "[press]" : spec.show(controls.values[index])
+      var line = StyledLine(
+        ("   \(spec.name.printable.padded(to: nameWidth))  ", .plain),
+        (value.padded(to: 12), spec.isSettable ? .cyan : .plain))
+      if let draft = state.drafts[.control(index)], state.selection == .control(index) {
+        line = line + StyledLine(("  → \(draft.printable.suffix(max(width - line.width - 6, 8)))▏", .bold))
+      } else if spec.kind != .button, let accepted = spec.accepted {
+        line = line + StyledLine(("  \(accepted.printable)", .dim))
+      }
+      return PanelRow(line: line, item: .control(index))
+    }
   }
 
   // MARK: The world

@@ -8,12 +8,14 @@ struct PanelLayout {
   private let pace: Pace
   private let footer: [StyledLine]
   private let width: Int
+  private let controls: [ControlSpec]
   let rows: [PanelRow]
   /// How many rows of the body are in sight.
   let room: Int
 
   init(_ state: PanelState, of simulation: Simulation, pace: Pace, log: [String], size: (columns: Int, rows: Int)) {
     (self.state, self.pace, now, width) = (state, pace, simulation.now, size.columns)
+    controls = simulation.loop.controls.specs
     let notes: [StyledLine] =
       log.map { StyledLine((" \($0)", .dim)) }
       + (state.complaint.map { [StyledLine((" \($0.printable)", .red))] } ?? [])
@@ -78,12 +80,27 @@ struct PanelLayout {
     return seconds >= 86_400 ? "\(seconds / 86_400)d \(face)" : face
   }
 
-  private var isTyping: Bool { if case .device = state.selection { true } else { false } }
+  private var isTyping: Bool {
+    if case .device = state.selection { return true }
+    return state.selection.flatMap { state.drafts[$0] } != nil
+  }
+
+  private static func keys(of kind: ControlSpec.Kind) -> String {
+    switch kind {
+    case .button: "enter press"
+    case .switch: "enter switch"
+    case .choice: "enter or [ ] choose"
+    case .number: "[ ] lower or raise · enter type a value"
+    default: "enter type a value"
+    }
+  }
 
   private var keys: String {
     let moving: String = "↑↓ select · ←→ fold · q quit"
     return switch state.selection {
     case .device: "type, then enter to send · ctrl-u unplug or plug in · ↑↓ select · esc leave"
+    case .control where isTyping: "type, then enter to set · esc cancel"
+    case .control(let index) where controls[index].isSettable: "\(Self.keys(of: controls[index].kind)) · \(moving)"
     case .input: "1-9 or space press · enter hold or let go · \(moving)"
     case .fault: "a letter or enter switches a fault · \(moving)"
     default: "pgup pgdn scroll · z fold all · \(moving)"

@@ -4,13 +4,15 @@ enum Item: Hashable {
   case input(String)
   case number(String)
   case fault(String)
+  /// By its place among the app's controls.
+  case control(Int)
   case device(String)
   /// A part of the frame, by its path.
   case field(String)
 }
 
 enum Section: Hashable, CaseIterable {
-  case inputs, outputs, world, devices, frame
+  case inputs, outputs, controls, world, devices, frame
 }
 
 /// One row of the part of the panel that scrolls.

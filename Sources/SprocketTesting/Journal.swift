@@ -10,6 +10,7 @@ final class Journal<Frame: Sendable, Event: Sendable> {
   let inbox: Inbox<Event> = Inbox()
   var events: [Event] = []
   var traffic: [SimulatedBoard.Traffic] = []
+  var onEvent: ((Event) -> Void)?
   var activities: [any Sendable] = []
   private let lines: Lines = Lines()
 
@@ -31,6 +32,7 @@ final class Journal<Frame: Sendable, Event: Sendable> {
     }
     return Program(seed: seed, wiring: wires) { [self] frame, event, context in
       events.append(event)
+      onEvent?(event)
       reduce(&frame, event, context)
     }
   }

@@ -1,6 +1,9 @@
 import SprocketSimulation
 
 extension TestBench {
+  /// How many times the app has started again after a power cut.
+  public var restartCount: Int { simulation.startCount - 1 }
+
   /// Ends the app as a power cut would: stored state that was still waiting for its write is lost.
   public func cutPower(file: StaticString = #filePath, line: UInt = #line) {
     checking(file, line) { try simulation.cutPower() }

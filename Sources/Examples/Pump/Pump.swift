@@ -27,7 +27,7 @@ import SprocketModbus
     var countedTo: Instant
   }
 
-  /// What survives a power cut.
+  /// What survives a power cut, beside the alarms that have yet to be sent.
   struct Totals: Equatable, Codable {
     var runTimes: [Duration] = [.zero, .zero]
     var nextPump: Int = 0
@@ -96,6 +96,7 @@ import SprocketModbus
     let flow = Modbus.Point<UInt16>.holding(settings.flowRegister, unit: settings.meterAddress)
     ModbusClient("meter", polling: [Modbus.Poll(flow, every: .seconds(1), event: Event.meter)])
     Wire(Stored("totals"), model: \.totals, event: Event.stored)
+    Wire(Stored("unsent-alarms").savingAtOnce(), model: \.unsentAlarms)
     Wire(StatusLine(\.summary), model: { $0 })
     Feedback(.each(of: \.unsentAlarms), name: "alarm") { alarm in
       try await alarm.send(through: settings.alarmCommand)
@@ -117,25 +118,25 @@ extension Pump.Totals {
 }
 
 extension Pump.Frame {
-  fileprivate mutating func startPump(at now: Instant) {
+  mutating func startPump(at now: Instant) {
     guard run == nil else { return }
     run = Pump.Run(pump: totals.nextPump, startedAt: now, countedTo: now)
     totals.nextPump = 1 - totals.nextPump
   }
 
-  fileprivate mutating func stopPump(at now: Instant) {
+  mutating func stopPump(at now: Instant) {
     countRunTime(to: now)
     run = nil
   }
 
-  fileprivate mutating func countRunTime(to now: Instant) {
+  mutating func countRunTime(to now: Instant) {
     guard let run else { return }
     totals.runTimes[run.pump] += now - run.countedTo
     self.run?.countedTo = now
   }
 
   /// An alarm is sent when it begins, even if it has ended by the time that it can be.
-  fileprivate mutating func set(_ alarm: Alarm, _ isOn: Bool) {
+  mutating func set(_ alarm: Alarm, _ isOn: Bool) {
     guard isOn != alarms.contains(alarm) else { return }
     alarms.formSymmetricDifference([alarm])
     if isOn { unsentAlarms.insert(alarm) }

@@ -16,7 +16,9 @@ enum SimulatedRun {
     let simulation = Simulation(app.program, plan: app.plan, poller: poller, log: log)
     simulation.remakeProgram = remake
     addWorld(of: app, to: simulation, options)
-    let script = try Script(text: SourceFile(reading: path, faultKind: .other).text, path: path, for: simulation.board)
+    let script = try Script(
+      text: SourceFile(reading: path, faultKind: .other).text, path: path, for: simulation.board,
+      controls: simulation.loop.controls)
     if script.cutsPower, options.recording != nil {
       throw Fault(.usage, "a recording ends with its run, so --record does not go with a script that cuts the power")
     }

@@ -31,6 +31,9 @@ package struct DeadlineQueue {
   /// When the first deadline is due.
   package var earliest: Instant? { heap.first?.due }
 
+  /// When each deadline is due, in no order.
+  var all: [Instant] { heap.map(\.due) }
+
   /// The slot of the first deadline, if it is due.
   package func firstDue(at now: Instant) -> Int? {
     guard let first = heap.first, first.due <= now else { return nil }

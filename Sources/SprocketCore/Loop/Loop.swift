@@ -70,6 +70,8 @@ package final class Loop: Opaque {
   /// When the loop next has something to do, if nothing comes from outside.
   package var nextDeadline: Instant? { deadlines.earliest }
 
+  package var pendingDeadlines: [Instant] { deadlines.all.sorted() }
+
   /// Each wire of the app that has effects running, and how many.
   package var runningEffects: [(wire: WireBlueprint, count: Int)] {
     zip(program.wires, wires).map { ($0, $1.state.runningEffects) }.filter { $0.count > 0 }

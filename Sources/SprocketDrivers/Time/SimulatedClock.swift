@@ -7,6 +7,8 @@ package final class SimulatedClock: ClockHardware {
   private var offset: Int64
   private var steps: Int = 0
 
+  /// Whether a driver has opened the clock.
+  package private(set) var isWatched: Bool = false
   package var isSynchronised: Bool = true
   /// The time zone: seconds ahead of UTC at some Unix time.
   package var zone: (Int64) -> Int = { _ in 0 }
@@ -43,7 +45,8 @@ package final class SimulatedClock: ClockHardware {
   package func utcOffset(atUnixSeconds seconds: Int64) -> Int { zone(seconds) }
 
   package func watchSteps() -> any ClockStepWatch {
-    ChangeWatch(poller: poller) { self.steps }
+    isWatched = true
+    return ChangeWatch(poller: poller) { self.steps }
   }
 
 }

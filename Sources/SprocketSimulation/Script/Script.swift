@@ -8,6 +8,8 @@ package struct Script: Equatable, Sendable {
     case press(input: String, Duration?)
     case send(port: String, [UInt8])
     case plug(port: String, Bool)
+    /// A button's value is empty.
+    case setControl(String, String)
     /// Gives an input or a part back to the world.
     case release(String)
     case fault(String, isOn: Bool)
@@ -100,6 +102,9 @@ extension Script.Action {
     case .endPress(let name): board.endPress(of: try board.input(name))
     case .send(let name, let bytes): board.send(bytes, to: try board.port(name))
     case .plug(let name, let isPlugged): board.set(try board.port(name), plugged: isPlugged)
+    case .setControl(let name, let value):
+      let controls: Controls = simulation.loop.controls
+      if board.hasPower { try controls.set(controls.index(named: name), to: value.utf8) }
     case .release(let name): try board.release(name)
     case .fault(let name, let isOn): try board.runningWorld().set(fault: name, to: isOn)
     case .jumpClock(let duration): board.clock.jump(by: duration)
@@ -120,6 +125,8 @@ extension Script.Step: CustomStringConvertible {
       case .press(let name, let duration): "press \(name)\(duration.map { " for \($0.written)" } ?? "")"
       case .send(let name, let bytes): "send \(name) \"\(bytes.escaped)\""
       case .plug(let name, let isPlugged): "\(isPlugged ? "plug" : "unplug") \(name)"
+      case .setControl(let name, let value):
+        "set \(name.split(separator: " ").joined(separator: "-"))\(Self.written(value))"
       case .release(let name): "release \(name)"
       case .fault(let name, let isOn): "fault \(name) \(isOn ? "on" : "off")"
       case .jumpClock(let jump): jump < .zero ? "clock -\((.zero - jump).written)" : "clock +\(jump.written)"
@@ -130,5 +137,12 @@ extension Script.Step: CustomStringConvertible {
       case .end: "end"
       }
     return "\(time.map { ($0 - .zero).written } ?? "before") \(text)"
+  }
+
+  /// A control's value. A bare `on` or `off` would go to an input of the same name.
+  private static func written(_ value: String) -> String {
+    let isPlain: Bool = value.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "+-.:".contains($0)) }
+    guard isPlain, !["on", "off"].contains(value.lowercased()) else { return " \"\(value.utf8.escaped)\"" }
+    return value.isEmpty ? " \"\"" : " \(value)"
   }
 }

@@ -1,9 +1,9 @@
 import SprocketCore
 
 extension Script {
-  /// Reads a script and checks its names against a board. Every bad line is reported at once.
-  package init(text: String, path: String, for board: SimulatedBoard) throws {
-    var parser = ScriptParser(board: board)
+  /// Reads a script and checks its names against a board and its app's controls. Every bad line is reported at once.
+  package init(text: String, path: String, for board: SimulatedBoard, controls: Controls? = nil) throws {
+    var parser = ScriptParser(board: board, controls: controls)
     var problems: [String] = []
     for (index, line) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated() {
       do {
@@ -23,11 +23,12 @@ private struct ScriptParser {
   ]
 
   let board: SimulatedBoard
+  let controls: Controls?
   var steps: [Script.Step] = []
   private var time: Instant = .zero
 
-  init(board: SimulatedBoard) {
-    self.board = board
+  init(board: SimulatedBoard, controls: Controls?) {
+    (self.board, self.controls) = (board, controls)
   }
 
   mutating func read(_ line: Substring) throws {
@@ -59,6 +60,7 @@ private struct ScriptParser {
 
   private func action(_ verb: String, _ words: [String], _ quoted: [UInt8]?) throws -> Script.Action {
     let rest = words.dropFirst().map { $0.lowercased() }
+    if let action = try controlAction(verb, words, quoted) { return action }
     switch (verb, words.first, quoted) {
     case ("press", let name?, nil) where rest.isEmpty:
       return .press(input: try board.input(name).name, nil)
@@ -91,6 +93,28 @@ private struct ScriptParser {
     }
   }
 
+  /// Nil for a line that is about an input. If a control has an input's name, only a value in quotes is the control's.
+  private func controlAction(_ verb: String, _ words: [String], _ quoted: [UInt8]?) throws -> Script.Action? {
+    guard verb == "set" || (verb == "press" && words.count == 1), let name = words.first, let controls,
+      !controls.specs.isEmpty
+    else { return nil }
+    let value: String = words.dropFirst().joined(separator: " ")
+    let isForInput: Bool = quoted == nil && (verb == "press" || ["on", "off"].contains(value.lowercased()))
+    let input: Result<SimulatedBoard.Pin, any Error> = Result { try board.input(name) }
+    let control: Result<Int, any Error> = Result { try controls.index(named: name) }
+    switch (input, control) {
+    case (.success, .failure): return nil
+    case (.success, _) where isForInput: return nil
+    case (.failure(let noInput), .failure(let noControl)) where isForInput:
+      throw problem("\(noInput). Also, \(noControl)")
+    default: break
+    }
+    let spec: ControlSpec = controls.specs[try control.get()]
+    guard quoted == nil || value.isEmpty, verb == "set" || spec.kind == .button else { throw usage(of: "set") }
+    _ = try spec.value(from: quoted ?? Array(value.utf8))
+    return .setControl(spec.name, quoted.map { String(decoding: $0, as: UTF8.self) } ?? value)
+  }
+
   private func bytes(quotedIn text: Substring) throws -> [UInt8] {
     var (rest, bytes): (Substring.UTF8View.SubSequence, [UInt8]) = (text.utf8.dropFirst(), [])
     while let byte = rest.popFirst() {
@@ -118,7 +142,8 @@ private struct ScriptParser {
 
   private func usage(of verb: String) -> Fault {
     let forms: [String: String] = [
-      "press": "press INPUT, or press INPUT for 2s", "set": "set INPUT on, or set INPUT off",
+      "press": "press INPUT, or press INPUT for 2s",
+      "set": "set INPUT on, or set INPUT off" + (controls?.specs.isEmpty == false ? ", or set CONTROL VALUE" : ""),
       "send": #"send PORT "text\n""#, "plug": "plug PORT", "unplug": "unplug PORT",
       "release": "release INPUT, or release PART", "fault": "fault NAME on, or fault NAME off",
       "clock": "clock +1h, or clock -1h", "cut": "cut power, or cut power for 10s",

@@ -1,19 +1,45 @@
 import SprocketSimulation
 
-/// A short run that breaks an invariant.
-public struct Counterexample: Sendable, CustomStringConvertible {
-  /// The seed that found it.
-  public let seed: Int
-  /// What went wrong.
-  public let reason: String
-  /// The inputs, as a script that `TestBench.play` and `--script` both take.
-  public let script: String
-
-  public var description: String { "\(reason)\nThis script, shrunk from seed \(seed), replays it:\n\(script)" }
+/// Searches for a run that breaks one of an app's rules, and says what the search reached.
+///
+/// ```swift
+/// try explore {
+///   try TestBench(Filler(), in: Tank(), board: "boards/wiring/filler.toml")
+/// } rules: { bench, rules in
+///   rules.always("the tank does not overflow") { try bench.world(Tank.self).litres < 100 }
+///   rules.reaches("the inlet opens") { bench.isOn("inlet") }
+/// }
+/// ```
+///
+/// The test fails with a short script if a rule is broken or the app ends with a fault. It also fails if a condition
+/// that had to be reached never was. With one release of Sprocket, the same arguments always give the same search.
+///
+/// - Parameters:
+///   - disturbances: What it may do to the app. It leaves alone the inputs and sensors that a world sets.
+///   - sparing: The names of inputs, devices, controls and faults that it must not touch.
+///   - messages: For each port, things that its peer might say. Random bytes are sent too.
+///   - longestDelay: The longest pause between two actions. Make it longer than the app's longest timeout.
+///   - effort: How long it searches, as a multiple of the usual. It counts work and not time.
+///   - seed: Another seed gives another search.
+///   - makeBench: Makes a fresh bench, for each run and each attempt at shrinking.
+///   - rules: States the rules. It is called for each run, so its local variables start afresh.
+/// - Returns: What was reached and what was found, which is also printed.
+@discardableResult public func explore<Frame, Event>(
+  with disturbances: Disturbances = .all, sparing: [String] = [], messages: [String: [String]] = [:],
+  longestDelay: Duration = .seconds(900), effort: Double = 1, seed: Int = 0, file: StaticString = #filePath,
+  line: UInt = #line, makeBench: () throws -> TestBench<Frame, Event>,
+  rules: (TestBench<Frame, Event>, Rules) throws -> Void
+) throws -> Exploration {
+  guard effort > 0, effort <= 1e6 else {
+    throw Fault(.other, "explore was given an effort of \(effort); give up to 1e6")
+  }
+  let options = Inventor.Options(
+    disturbances: disturbances, sparing: sparing, messages: messages, longestDelay: longestDelay)
+  return try search(options, file, line, makeBench, rules) { try $0.spend(effort: effort, seed: seed) }
 }
 
-/// Throws random presses, bytes, delays and unplugs at an app, and fails the test with the shortest script it can
-/// find that breaks an invariant or ends the app with a fault.
+/// Searches for a run that breaks one invariant, with a run for each of some seeds. It does not cut the power or set
+/// the clock; the form that takes `rules` does.
 ///
 /// ```swift
 /// try explore(messages: ["console": ["fill\n", "drain\n"]]) {
@@ -24,7 +50,8 @@ public struct Counterexample: Sendable, CustomStringConvertible {
 /// ```
 ///
 /// - Parameters:
-///   - seeds: One run is made for each. With one release of Sprocket, a seed always gives the same run.
+///   - seeds: One run is made for each. With one release of Sprocket, a seed always gives the same run. Some runs
+///     that reach something new are then carried further.
 ///   - steps: How many inputs a run has.
 ///   - messages: For each port, things that its peer might say. Random bytes are sent too.
 ///   - longestDelay: The longest pause between two inputs. Make it longer than the app's longest timeout.
@@ -36,39 +63,33 @@ public struct Counterexample: Sendable, CustomStringConvertible {
   longestDelay: Duration = .seconds(60), file: StaticString = #filePath, line: UInt = #line,
   makeBench: () throws -> TestBench<Frame, Event>, invariant: @escaping (TestBench<Frame, Event>) -> Bool
 ) throws -> Counterexample? {
-  let inventor = try ScriptInventor(board: makeBench().simulation.board, messages: messages, longestDelay: longestDelay)
-  func failure(of script: Script) throws -> String? { try makeBench().failure(playing: script, invariant: invariant) }
-
-  for seed in seeds {
-    let script = inventor.script(seed: seed, steps: steps)
-    guard let reason = try failure(of: script) else { continue }
-    let shrunk = try shrink(script) { try failure(of: $0) != nil }
-    let found = Counterexample(
-      seed: seed, reason: try failure(of: shrunk) ?? reason,
-      script: shrunk.steps.map(\.description).joined(separator: "\n"))
-    reportFailure(found.description, file: file, line: line)
-    return found
+  let options = Inventor.Options(
+    disturbances: Disturbances.all.subtracting([.powerCuts, .clockJumps]), sparing: [], messages: messages,
+    longestDelay: longestDelay)
+  let rules: (TestBench<Frame, Event>, Rules) -> Void = { bench, rules in
+    rules.add(Rule(title: "the invariant", demand: .invariant) { invariant(bench) })
   }
-  return nil
+  return try search(options, file, line, makeBench, rules) { try $0.play(seeds: seeds, steps: steps) }.counterexample
 }
 
-extension TestBench {
-  /// The first thing that goes wrong, if anything does.
-  fileprivate func failure(playing script: Script, invariant: @escaping (TestBench) -> Bool) -> String? {
-    var failure: String?
-    isExhaustive = false
-    divertFailure = { failure = failure ?? $0 }
-    let check: (String) -> Bool = { [weak self] moment in
-      if let self, failure == nil, !invariant(self) {
-        failure = "the invariant is broken at \((now - .zero).written)\(moment)"
-      }
-      return failure == nil
+private func search<Frame, Event>(
+  _ options: Inventor.Options, _ file: StaticString, _ line: UInt, _ makeBench: () throws -> TestBench<Frame, Event>,
+  _ rules: (TestBench<Frame, Event>, Rules) throws -> Void, run: (Search) throws -> Counterexample?
+) throws -> Exploration {
+  let report: Exploration = try withoutActuallyEscaping(makeBench) { makeBench in
+    try withoutActuallyEscaping(rules) { rules in
+      let search = try Search(options) { try Trial(makeBench(), rules: rules) }
+      let found: Counterexample? = try run(search)
+      return search.coverage.report(found)
     }
-    simulation.board.observe { traffic in
-      if traffic.kind.isFromApp { _ = check(", by \(traffic.name) \(traffic.kind)") }
-    }
-    if check("") { checking(origin.file, origin.line) { try script.play(onRunning: simulation) { check("") } } }
-    _ = check("")
-    return failure
   }
+  if let found = report.counterexample {
+    reportFailure(found.description, file: file, line: line)
+  } else if !report.unreached.isEmpty {
+    let advice: String = "Give it more effort, a longer delay or messages, or start the world nearer to it."
+    reportFailure("explore never reached \(report.unreached.quotedList). \(advice)\n\(report)", file: file, line: line)
+  } else {
+    print("\(file.description.lastPathPart):\(line): \(report)")
+  }
+  return report
 }

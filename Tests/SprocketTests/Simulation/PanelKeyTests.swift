@@ -41,19 +41,19 @@ private struct Weather: World {
   }
 }
 
+final class FakeScreen: Terminal {
+  let descriptor: Int32 = -1
+  var size = (columns: 80, rows: 24)
+  let showsColour = false
+  func read() -> [UInt8]? { nil }
+  func write(_ text: String) {}
+}
+
 /// The panel on an 80 by 24 screen, with a host whose time the test moves.
 @Suite struct PanelKeyTests {
-  private final class Screen: Terminal {
-    let descriptor: Int32 = -1
-    var size = (columns: 80, rows: 24)
-    let showsColour = false
-    func read() -> [UInt8]? { nil }
-    func write(_ text: String) {}
-  }
-
   private let bench: TestBench<Glasshouse.Frame, Int>
   private let host = SimulatedPoller()
-  private let screen = Screen()
+  private let screen = FakeScreen()
   private let run: PacedRun
   private let panel: Panel
 

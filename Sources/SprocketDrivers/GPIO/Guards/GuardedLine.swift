@@ -108,6 +108,7 @@ final class GuardedLine {
     owner.log.warning("\(spec.title) \(reason())")
     guard let trip else { return }
     device.probe.noteFailure()
+    device.simulated?.trips.insert(trip)
     if !trips.contains(trip) { trips.append(trip) }
     owner.markReady()
   }

@@ -4,6 +4,8 @@ import SprocketKinds
 package final class SimulatedPin: SimulatedLevel {
   package let line: SimulatedLine
   package let settlingTime: Duration
+  /// The guards that have overruled the app on this pin.
+  package internal(set) var trips: Set<GuardTrip> = []
   private let isActiveLow: Bool
   private let isInput: Bool
 
