@@ -57,7 +57,7 @@ struct PanelLayout {
     let visible: [StyledLine] = rows.indices.dropFirst(top).prefix(room).map {
       StyledLine(($0 == marked ? " ›" : "  ", .bold)) + rows[$0].line
     }
-    return [titleRow(top: top)] + visible + repeatElement(StyledLine(), count: room - visible.count) + footer
+    return [titleRow(top: top)] + visible + Array(repeating: StyledLine(), count: room - visible.count) + footer
       + [StyledLine((" \(keys)", .dim))]
   }
 
