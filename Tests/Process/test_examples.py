@@ -20,3 +20,14 @@ def test_marquee_plays_a_script(binaries, tmp_path):
     (tmp_path / "script").write_text("0s press right\n500ms press left\n2s end\n")
     lines = output(binaries / "marquee", "--simulate", "--script", tmp_path / "script")
     assert [line.split()[1] for line in lines if line.endswith(" on")] == ["led0", "led1", "led2", "led1", "led0"]
+
+
+def test_check_refuses_a_setting_that_the_app_cannot_work_with(binaries, tmp_path):
+    pins = "".join(f'pins.{name}.pin = "virtual"\n' for name in ["low-float", "high-float", "pump-a", "pump-b"])
+    wiring = f'format = 1\napp.alarm-command = []\n{pins}ports.meter.device = "{tmp_path}/tty"\n'
+    (tmp_path / "wiring.toml").write_text(wiring)
+    command = [binaries / "pump", "--check", "--board", "wiring.toml"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 78
+    assert "wiring.toml:2:21: error: 'alarm-command' cannot be" in done.stderr
+    assert "fix: give a program" in done.stderr

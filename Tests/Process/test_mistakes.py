@@ -59,7 +59,7 @@ MISTAKES = {
     # Drivers and scopes
     r'Wire("lamp", model: \.isLit)': "a wire needs a driver",
     r'Wire(Output("a"), event: .step, model: \.isLit)': "'model' must precede argument 'event'",
-    r"Scope(Child(), frame: \.count, event: Event.child)": "Int.* Bool",
+    r"Scope(Child(), frame: \.count, event: Event.child)": "Int.* (Bool|Child.Frame)",
     r"Scope(Child(), frame: \.isLit, event: Event.button)": "Button.Event.*Child.Event",
     # Controls
     'Control.reading("a", { $0.dtuy })': "no member 'dtuy'",

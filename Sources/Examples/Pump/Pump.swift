@@ -57,6 +57,11 @@ import SprocketModbus
   var settings: Settings = Settings()
   var seed: Frame { Frame() }
 
+  func checkSettings(_ check: inout SettingsCheck<Settings>) {
+    check.require(\.longestRun, atLeast: .seconds(1))
+    check.require(\.alarmCommand, !settings.alarmCommand.isEmpty, fix: "give a program, and then its arguments")
+  }
+
   func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
     switch event {
     case .lowFloat(let float): frame.isLowFloatUp = float.isOn
@@ -87,12 +92,12 @@ import SprocketModbus
     Wire(Input("high-float"), event: Event.highFloat)
     for (pump, name) in ["pump-a", "pump-b"].enumerated() {
       // A guard that trips ends the turn too.
-      Wire(Output(name), model: { $0.run?.pump == pump }, event: { _ in .turnIsOver(pump: pump) })
+      Wire(Output(name), model: { $0.run?.pump == pump }, event: .turnIsOver(pump: pump))
       Wire(
         Deadline(), model: { $0.run.flatMap { $0.pump == pump ? $0.startedAt + settings.longestRun : nil } },
-        event: { _ in .turnIsOver(pump: pump) })
+        event: .turnIsOver(pump: pump))
     }
-    Wire(Ticker(every: .seconds(1)), event: { _ in .second })
+    Wire(Ticker(every: .seconds(1)), event: .second)
     let flow = Modbus.Point<UInt16>.holding(settings.flowRegister, unit: settings.meterAddress)
     ModbusClient("meter", polling: [Modbus.Poll(flow, every: .seconds(1), event: Event.meter)])
     Wire(Stored("totals"), model: \.totals, event: Event.stored)
