@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-docs api-check test-debian13 test-arm64 lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-docs api-check test-debian13 test-arm64 lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -22,7 +22,7 @@ test: ## Run the unit tests, and the release builds as real processes.
 	@scripts/install-packages build test
 	swift test $(SPROCKET_SWIFT_FLAGS)
 	$(RELEASE)
-	$(PYTEST) Tests/Process --ignore Tests/Process/Page --ignore Tests/Process/Modbus
+	$(PYTEST) Tests/Process --ignore Tests/Process/Page --ignore Tests/Process/Modbus --ignore Tests/Process/HomeAssistant
 
 test-page: ## Drive the monitor's page in headless Chromium.
 	@scripts/install-packages build test page
@@ -33,6 +33,11 @@ test-modbus: ## Have pymodbus judge the Modbus client, and mbpoll the simulated 
 	@scripts/install-packages build test modbus
 	$(RELEASE)
 	$(PYTEST) Tests/Process/Modbus
+
+test-home-assistant: ## Have the real Home Assistant judge discovery. It needs micromamba, and installs 1 GB.
+	@scripts/install-packages build test
+	$(RELEASE)
+	$(PYTEST) Tests/Process/HomeAssistant
 
 test-docs: ## Compile the manual's Swift, follow its links, and build its driver as a package of its own.
 	@scripts/install-packages build test
@@ -63,7 +68,7 @@ lab-systems: ## Build what the lab needs and no change to the code affects: its 
 	scripts/lab/root.sh bookworm
 	scripts/lab/root.sh trixie
 
-long: fuzz races test-arm64 lab-long ## Run the checks that are too slow for CI.
+long: fuzz races test-home-assistant test-arm64 lab-long ## Run the checks that are too slow for CI.
 
 lab-long: ## Run the tests of the lab that are marked `long`.
 	@scripts/install-packages build test bench debian13 lab
@@ -80,6 +85,7 @@ bench: ## Measure Sprocket beside C, libuv and Python, and print one table.
 	$(RELEASE)
 	/usr/bin/python3 -B Sources/Benchmarks/Harness/bench.py
 	/usr/bin/python3 -B Sources/Benchmarks/Harness/sizes.py
+	/usr/bin/python3 -B Sources/Benchmarks/Harness/bridge.py
 
 bench-lab: ## Measure edges against C, on an emulated machine.
 	@scripts/install-packages build test bench debian13 lab

@@ -26,6 +26,7 @@ let package = Package(
     .library(name: "SprocketKinds", targets: seam),
     .library(name: "SprocketDrivers", targets: base),
     .library(name: "SprocketModbus", targets: base + ["SprocketModbus"]),
+    .library(name: "SprocketMQTT", targets: base + ["SprocketMQTT"]),
     .library(name: "SprocketParts", targets: base + ["SprocketParts"]),
     .library(name: "SprocketTesting", targets: base + ["SprocketTesting"]),
     .executable(name: "sprocket", targets: ["SprocketCLI"]),
@@ -44,6 +45,7 @@ let package = Package(
       dependencies: (seam + ["CCrashGuard", "CGPIO", "CLinux", "CSystemd", "CUdev"]).map { .target(name: $0) }),
     // Outside the package's own access level, so that the compiler holds them to public API.
     .target(name: "SprocketModbus", dependencies: above(), packageAccess: false),
+    .target(name: "SprocketMQTT", dependencies: above("CMosquitto"), packageAccess: false),
     .target(name: "SprocketParts", dependencies: above(), packageAccess: false),
     .target(name: "SprocketSimulation", dependencies: above()),
     .target(name: "SprocketPanel", dependencies: above("SprocketSimulation")),
@@ -55,7 +57,8 @@ let package = Package(
     .target(name: "SprocketTesting", dependencies: above("SprocketRecording", "SprocketSimulation")),
     .executableTarget(
       name: "SprocketCLI",
-      dependencies: above("CLinux", "CMicrohttpd", "Sprocket", "SprocketModbus", "SprocketParts", "SprocketRecording"),
+      dependencies: above(
+        "CLinux", "CMicrohttpd", "Sprocket", "SprocketModbus", "SprocketMQTT", "SprocketParts", "SprocketRecording"),
       resources: (deployment.map { "Deploy/Files/\($0)" } + page.map { "Monitor/Page/\($0)" }).map { .embedInCode($0) }),
 
     .target(name: "CCrashGuard", dependencies: ["CGPIO"], path: "CShims/CCrashGuard"),
@@ -63,6 +66,7 @@ let package = Package(
     .target(name: "CLinux", path: "CShims/CLinux"),
     .target(name: "CTOML", path: "CShims/CTOML"),
     .systemLibrary(name: "CMicrohttpd", path: "CShims/CMicrohttpd"),
+    .systemLibrary(name: "CMosquitto", path: "CShims/CMosquitto"),
     .systemLibrary(name: "CSystemd", path: "CShims/CSystemd"),
     .systemLibrary(name: "CUdev", path: "CShims/CUdev"),
 
@@ -70,7 +74,7 @@ let package = Package(
     // have the same.
     .executableTarget(name: "counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
     .executableTarget(
-      name: "cooler", dependencies: above("Sprocket", "SprocketParts"), path: "Sources/Examples/Cooler"),
+      name: "cooler", dependencies: above("Sprocket", "SprocketMQTT", "SprocketParts"), path: "Sources/Examples/Cooler"),
     .executableTarget(name: "gps", dependencies: above("Sprocket"), path: "Sources/Examples/GPS"),
     .executableTarget(name: "pump", dependencies: above("Sprocket", "SprocketModbus"), path: "Sources/Examples/Pump"),
     .executableTarget(name: "levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
@@ -81,14 +85,17 @@ let package = Package(
     .testTarget(
       name: "SprocketTests",
       dependencies: above(
-        "Sprocket", "SprocketModbus", "SprocketPanel", "SprocketParts", "SprocketRecording", "SprocketSimulation",
+        "Sprocket", "SprocketModbus", "SprocketMQTT", "SprocketPanel", "SprocketParts", "SprocketRecording",
+        "SprocketSimulation",
         "SprocketTesting")),
     .testTarget(
       name: "ExampleTests",
       dependencies: above(
-        "cooler", "counter", "gps", "marquee", "pump", "SprocketModbus", "SprocketParts", "SprocketTesting")),
+        "cooler", "counter", "gps", "marquee", "pump", "SprocketModbus", "SprocketMQTT", "SprocketParts",
+        "SprocketTesting")),
     .executableTarget(name: "ChangedCounter", dependencies: above("Sprocket"), path: "Tests/ChangedCounter"),
     .executableTarget(name: "ModbusRig", dependencies: above("Sprocket", "SprocketModbus"), path: "Tests/ModbusRig"),
+    .executableTarget(name: "MQTTRig", dependencies: above("Sprocket", "SprocketMQTT"), path: "Tests/MQTTRig"),
     .executableTarget(name: "BusRig", dependencies: above("Sprocket", "SprocketParts"), path: "Tests/BusRig"),
     .executableTarget(name: "TestRig", dependencies: above("Sprocket"), path: "Tests/TestRig"),
   ],

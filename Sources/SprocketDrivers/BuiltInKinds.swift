@@ -1,6 +1,6 @@
 import SprocketKinds
 
-/// The kinds that the tool knows, and that any wiring file may have a section for. Others come with an app's claims.
+/// The kinds that any wiring file may have a section for. Others come with an app's claims.
 package let builtInKinds: [any DeviceKind.Type] = [
   PinSpec.self, PortSpec.self, I2CSpec.self, SPISpec.self, PWMSpec.self, SensorSpec.self,
 ]

@@ -1,5 +1,6 @@
 """Starts the release builds as real processes, with virtual pins and a pty for a port."""
 
+import itertools
 import subprocess
 import tempfile
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from allocations import Allocations
 from helpers import BINARIES, PINS
+from mqtt import App, Authority, Broker
 from processes import Pty, Running
 
 
@@ -66,3 +68,31 @@ def start(binaries, pty, tmp_path):
     for running in started:
         running.process.kill()
         running.process.wait()
+
+
+@pytest.fixture
+def broker(tmp_path):
+    """Not yet started."""
+    broker = Broker(tmp_path)
+    yield broker
+    broker.stop()
+
+
+@pytest.fixture
+def authority(tmp_path):
+    return Authority(tmp_path / "authority")
+
+
+@pytest.fixture
+def launch(binaries, run_folder):
+    started, numbers = [], itertools.count()
+
+    def launch(text, **options):
+        started.append(App(run_folder.parent / f"{next(numbers)}", text, **options))
+        return started[-1]
+
+    yield launch
+    for app in started:
+        app.process.kill()
+    for app in started:
+        app.process.wait()

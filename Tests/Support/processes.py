@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from helpers import PATIENCE, Peer, until
@@ -51,9 +52,17 @@ class Running:
     def descriptors(self):
         return len(os.listdir(self.proc / "fd"))
 
-    def ticks(self):
+    def ticks(self, folder=None):
         """Its processor time, in hundredths of a second."""
-        return sum(map(int, (self.proc / "stat").read_text().rpartition(")")[2].split()[11:13]))
+        return sum(map(int, ((folder or self.proc) / "stat").read_text().rpartition(")")[2].split()[11:13]))
+
+    def ticks_by_thread(self):
+        """The same for each thread, but for those that end meanwhile."""
+        found = {}
+        for task in (self.proc / "task").iterdir():
+            with suppress(FileNotFoundError, ProcessLookupError):
+                found[task.name] = self.ticks(task)
+        return found
 
     def wakes(self, names=("voluntary_ctxt_switches", "nonvoluntary_ctxt_switches")):
         """How often each thread has been switched out, once all of them are asleep."""

@@ -53,5 +53,7 @@ fakeroot -- bash -ec '
   bsdtar -xf "$2/modules.cpio" -C "$3"
   # They would find nothing to do, at each boot and each reload.
   rm -r "$3/usr/lib/systemd/system-generators"
+  # The test that wants a broker starts it.
+  rm "$3/etc/systemd/system/multi-user.target.wants/mosquitto.service"
   mke2fs -q -t ext4 -E lazy_itable_init=0,lazy_journal_init=0 -d "$3" "$4" 1G' - "$root" "$kernel" "$tree" "$out/disk"
 rm -rf "$tree"

@@ -11,14 +11,14 @@ swift build "${flags[@]}" --build-tests
 cc -fsyntax-only -Wall -Wextra -Werror -ICShims/CGPIO/include CShims/CGPIO/*.c
 
 mkdir -p "$out/lib"
-cp "$build"/release/{counter,cooler,sprocket,BusRig,TestRig} "$out"
+cp "$build"/release/{counter,cooler,sprocket,BusRig,MQTTRig,TestRig} "$out"
 cp "$build"/debug/SprocketPackageTests.xctest "$out/tests"
 make -s -f Sources/Benchmarks/Makefile OUT="$out" "$out"/{epoll,libuv,client}
 cp Sources/Benchmarks/Baselines/counter.py "$out"
 cc -shared -fPIC -o "$out/count_allocations.so" Tests/Support/count_allocations.c
 # Only the test bundle needs the toolchain's runtime libraries.
 ldd "$out/tests" 2>/dev/null | awk '$3 ~ /swift/ { print $3 }' | xargs cp -t "$out/lib"
-strip --strip-debug "$out"/{counter,cooler,sprocket,BusRig,TestRig,tests} "$out"/lib/*
+strip --strip-debug "$out"/{counter,cooler,sprocket,BusRig,MQTTRig,TestRig,tests} "$out"/lib/*
 
 package=("$build/release/sprocket" package --output "$out")
 "${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.0

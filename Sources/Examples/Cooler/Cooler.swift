@@ -1,4 +1,5 @@
 import Sprocket
+import SprocketMQTT
 import SprocketParts
 
 /// Runs a fan faster the further the air is above a set-point, and at full speed when it cannot tell.
@@ -30,5 +31,6 @@ import SprocketParts
     Wire(Stored("set-point"), model: \.setPoint)
     Control.reading("temperature", \.air?.celsius, unit: .celsius)
     Control.number("set-point", \.setPoint, in: 5...35, unit: .celsius, event: Event.setPoint)
+    MQTTBridge("home")
   }
 }

@@ -17,12 +17,15 @@ package struct Options: Equatable, Sendable {
   package private(set) var usesFlightRecorder: Bool = false
   package private(set) var allowsControl: Bool = false
   package private(set) var usesWorld: Bool = true
+  /// The devices that a simulation keeps real.
+  package private(set) var realDevices: [String] = []
 
   private static let flags: [Flag] = [
     Flag("--board", value: "FILE", help: "run on real hardware, wired as FILE says (or set SPROCKET_BOARD)"),
     Flag("--simulate", help: "run on simulated hardware, with a live panel; --board is optional"),
     Flag("--script", value: "FILE", help: "with --simulate: play timed inputs, print what the outputs did, exit"),
     Flag("--no-world", help: "with --simulate: leave the app's world out, so that only you move its inputs"),
+    Flag("--real", value: "NAME", help: "with --simulate: keep this device real, such as a broker; or NAME,NAME"),
     Flag("--check", help: "check the wiring file against the app, touching no hardware"),
     Flag("--describe", help: "print the app's devices and controls as JSON, touching no hardware"),
     Flag("--examine", help: "with --describe: add what 'sprocket doctor' finds for them on this machine"),
@@ -85,6 +88,13 @@ package struct Options: Equatable, Sendable {
       throw Fault(.usage, "\(flag) is for a run on hardware, and does not go with \(chosen[0].key)")
     }
     if !usesWorld, mode != .simulate { throw Fault(.usage, "--no-world goes with --simulate") }
+    if let names = given["--real"] {
+      guard mode == .simulate, board != nil else { throw Fault(.usage, "--real goes with --simulate and --board FILE") }
+      guard given["--script"] == nil else {
+        throw Fault(.usage, "a script plays in virtual time, which a real device cannot follow; leave out --real")
+      }
+      realDevices = names.split(separator: ",", omittingEmptySubsequences: false).map(\.trimmed)
+    }
     if let script = given["--script"] {
       guard mode == .simulate else { throw Fault(.usage, "--script plays on simulated hardware; add --simulate") }
       mode = .script(script)

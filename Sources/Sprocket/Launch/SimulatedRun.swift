@@ -46,6 +46,7 @@ enum SimulatedRun {
     let simulation = Simulation(app.program, plan: app.plan, poller: SimulatedPoller(pacedBy: host), log: log)
     addWorld(of: app, to: simulation, options)
     diagnosis.world = simulation.board.world
+    if !options.realDevices.isEmpty { simulation.board.devices.keepReal(try app.uses(keptReal: options.realDevices)) }
     let run = PacedRun(simulation, host: host)
     simulation.board.clock.follow(LinuxClock())
     let panel = RawTerminal().map { Panel(title: ThisProcess.name, run: run, log: recent, terminal: $0) }

@@ -1,4 +1,5 @@
 import SprocketCore
+import SprocketLinux
 
 /// A value being read. Each way of reading it takes the forms that people write, or reports what it wanted and
 /// gives nil, so that reading goes on and every mistake is found.
@@ -67,6 +68,13 @@ public struct WiringValue {
       return reject("write text in quotes, such as \"\(example)\"")
     }
     return text
+  }
+
+  /// The path of a file. One that does not start with a slash is taken from the wiring file's own folder.
+  public func path(like example: String) -> String? {
+    guard let text = text(like: example) else { return nil }
+    guard !text.hasPrefix("~") else { return reject("write the path in full, such as \"\(example)\"") }
+    return text.hasPrefix("/") ? text : "\(Paths.parent(of: report.file.path))/\(text)"
   }
 
   /// A whole number within a range.

@@ -10,7 +10,7 @@ extension Command {
     let path = arguments.operands[0]
     let file = try WiringFile(reading: path, isLive: false, skipsOtherKinds: arguments["--app"] != nil)
     let app = file.report.hasErrors ? nil : try arguments.appDescription(wiring: path)
-    let others = app?.devices.filter { device in !builtInKinds.contains { $0.section == device.kind } } ?? []
+    let others = app?.devices.filter { device in !knownKinds.contains { $0.section == device.kind } } ?? []
     guard !arguments.wantsJSON else {
       try say(json: CheckResult(file, others: others))
       return file.report.hasErrors ? Fault.Kind.configuration.exitStatus : 0

@@ -52,7 +52,7 @@ struct ServiceFiles {
   private static func checked(_ needs: ServiceNeeds) throws -> ServiceNeeds {
     let words = [needs.deviceClasses, needs.groups, needs.modules, needs.writablePaths, needs.addressFamilies].joined()
     let odd =
-      (Array(words) + needs.udevRules.keys).first { word in
+      (Array(words) + needs.udevRules.keys + needs.credentials.map { $0 + $1 }).first { word in
         word.isEmpty || !word.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/.:_-?*".contains($0)) }
       } ?? needs.udevRules.values.joined().first { $0 != $0.printable || $0.hasSuffix("\\") }
     if let odd {
@@ -67,6 +67,13 @@ struct ServiceFiles {
 
   private var rules: [String] {
     subsystems.flatMap { name in needs.udevRules[name, default: []].sorted().map { "SUBSYSTEM==\"\(name)\", \($0)" } }
+  }
+
+  /// A relative path is taken from where the wiring file is installed.
+  private var credentials: [String] {
+    needs.credentials.sorted { $0.key < $1.key }.map { id, path in
+      path.isEmpty ? id : "\(id):\(path.hasPrefix("/") ? "" : "/etc/\(name)/")\(path)"
+    }
   }
 
   /// Each file's text, by its path within /etc or /usr/lib.
@@ -84,7 +91,7 @@ struct ServiceFiles {
 
   var unit: String {
     Template(PackageResources.app_service).filled([
-      "NAME": [name],
+      "NAME": [name], "CREDENTIAL": credentials, "CREDENTIAL_NAME": needs.credentials.keys.sorted(),
       "MODULES": needs.modules.sorted().map { "modprobe@\($0).service" }, "GROUPS": needs.groups.sorted(),
       "DEVICES": needs.deviceClasses.sorted().map { "\($0) rw" }, "PATHS": needs.writablePaths.sorted(),
       "FAMILIES": [needs.addressFamilies.sorted().map { " " + $0 }.joined()],

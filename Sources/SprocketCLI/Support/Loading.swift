@@ -1,10 +1,14 @@
 import Sprocket
 import SprocketKinds
+import SprocketMQTT
+
+/// The kinds that the tool can check without asking an app.
+let knownKinds: [any DeviceKind.Type] = builtInKinds + [MQTTBroker.self]
 
 extension WiringFile {
   init(reading path: String, isLive: Bool, skipsOtherKinds: Bool = false) throws {
     self.init(
-      try SourceFile(reading: path, faultKind: .configuration), on: .this(isLive: isLive),
+      try SourceFile(reading: path, faultKind: .configuration), kinds: knownKinds, on: .this(isLive: isLive),
       skipsOtherKinds: skipsOtherKinds)
   }
 

@@ -42,8 +42,9 @@ public final class Controls: CustomReflectable {
     observers.append(Observer(notify: notify))
   }
 
-  /// Whether another change can wait for the reducer. A driver with many to pass on should pause while this is false.
-  public var hasRoom: Bool { !waiting.isFull }
+  /// Whether the reducer is keeping up. A driver with many changes to pass on should pause while this is false, which
+  /// leaves room for those from elsewhere.
+  public var hasRoom: Bool { waiting.count < Self.waitingLimit / 2 }
 
   /// Asks for a control to be changed. If the text is a value that it takes, the reducer gets the control's event.
   /// - Throws: The reason for a refusal, which has been counted and logged.

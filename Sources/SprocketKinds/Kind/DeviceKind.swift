@@ -18,6 +18,8 @@ public protocol DeviceKind: Sendable {
   static var alternativeKeys: [String] { get }
   /// Whether a device is on or off, and so is drawn as a waveform. Otherwise its traffic is bytes.
   static var hasLevel: Bool { get }
+  /// Whether an app may run without the table of a device that it claims. Its driver then asks `hasDevice` first.
+  static var isOptional: Bool { get }
 
   /// The name of its table.
   var name: String { get }
@@ -65,6 +67,7 @@ public protocol DeviceKind: Sendable {
 extension DeviceKind {
   public static var alternativeKeys: [String] { [] }
   public static var hasLevel: Bool { false }
+  public static var isOptional: Bool { false }
   public func resources(on board: BoardDescription?) -> [Resource] { [] }
   public static func check(_ section: WiringSection<Self>) {}
   public static func impliedClaims(of devices: [Self], besides claims: [Claim]) -> [Claim] { [] }

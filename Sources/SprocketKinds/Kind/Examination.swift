@@ -14,7 +14,7 @@ public final class Examination {
   public let board: BoardDescription?
   package private(set) var findings: [Finding] = []
 
-  /// Examines the devices of a plan, or with none, whatever there is of these kinds.
+  /// Examines the devices of a plan, whatever their kinds. With none, it examines whatever there is of these kinds.
   package init(of plan: HardwarePlan?, kinds: [any DeviceKind.Type]) {
     let machine = Machine.this(isLive: true)
     board = machine.board
@@ -25,7 +25,7 @@ public final class Examination {
       ok(summary)
     }
     func examine<Kind: DeviceKind>(_ kind: Kind.Type) { kind.examine(plan?.devices(of: kind), self) }
-    for kind in kinds { examine(kind) }
+    for kind in (kinds + (plan?.kinds ?? [])).unique { examine(kind) }
   }
 
   /// Something is as it should be.

@@ -12,6 +12,9 @@ public struct ServiceNeeds: Hashable, Sendable, Codable {
   public var writablePaths: Set<String> = []
   /// Families of sockets, such as "AF_CAN". With "AF_INET", the service may use the network.
   public var addressFamilies: Set<String> = []
+  /// Secrets that systemd copies into `$CREDENTIALS_DIRECTORY`: by name, the file as the wiring file writes it. With no
+  /// file, systemd looks for that name in `/etc/credstore`.
+  public var credentials: [String: String] = [:]
 
   /// Needs nothing.
   public init() {}
@@ -29,6 +32,7 @@ public struct ServiceNeeds: Hashable, Sendable, Codable {
     udevRules.merge(other.udevRules) { $0.union($1) }
     writablePaths.formUnion(other.writablePaths)
     addressFamilies.formUnion(other.addressFamilies)
+    credentials.merge(other.credentials) { $1 }
   }
 }
 

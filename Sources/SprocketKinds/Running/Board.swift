@@ -11,20 +11,45 @@ package final class Board: Devices {
   /// In the order of the claims.
   package let probes: [DeviceProbe]
   private var entries: [Entry]
-  private let indices: [String: Int]
+  private var indices: [String: Int]
   private(set) var shared: [any SharedHardware] = []
   private var safety: [ArmedActions] = []
   private var log: Log?
+  /// In a simulation, the devices that were kept real.
+  private var real: Board?
+  private var isStartingReal: Bool = false
 
   /// - Parameter simulated: The stand-in for each use, if there are any.
-  package init(uses: [HardwarePlan.Use], host: DeviceHost, simulated: [any SimulatedDevice]? = nil) {
-    self.host = host
-    entries = uses.enumerated().map { index, use in
+  package convenience init(uses: [HardwarePlan.Use], host: DeviceHost, simulated: [any SimulatedDevice]? = nil) {
+    let entries: [Entry] = uses.enumerated().map { index, use in
       let probe = DeviceProbe(index: index, claim: use.claim, hasLevel: type(of: use.device).hasLevel)
       return Entry(spec: use.device, simulated: simulated?[index], probe: probe)
     }
-    probes = entries.map(\.probe)
-    indices = Dictionary(uses.enumerated().map { ($1.claim.key, $0) }) { first, _ in first }
+    self.init(entries, host: host)
+  }
+
+  private init(_ entries: [Entry], host: DeviceHost) {
+    (self.entries, self.host, probes, indices) = (entries, host, entries.map(\.probe), Self.indices(of: entries))
+  }
+
+  private static func indices(of entries: [Entry]) -> [String: Int] {
+    Dictionary(entries.enumerated().map { ($1.probe.claim.key, $0) }) { first, _ in first }
+  }
+
+  /// Has the drivers of these devices use this machine's own, in the place of their stand-ins.
+  package func keepReal(_ uses: [HardwarePlan.Use]) {
+    let moved: [Entry] = uses.compactMap { claim, spec in
+      indices[claim.key].map { Entry(spec: spec, simulated: nil, probe: entries[$0].probe) }
+    }
+    real = Board(moved, host: DeviceHost())
+    entries.removeAll { entry in moved.contains { $0.probe === entry.probe } }
+    indices = Self.indices(of: entries)
+  }
+
+  /// The board that has a driver's devices.
+  func part(for claims: [Claim]) -> Board {
+    guard let real, isStartingReal || claims.contains(where: { real.indices[$0.key] != nil }) else { return self }
+    return real
   }
 
   package func start(_ context: DriverContext) throws {
@@ -39,16 +64,21 @@ package final class Board: Devices {
       let plan = try DeviceActions(of: (entry.probe.claim, entry.spec), on: host)
       if !plan.actions.isEmpty { safety.append(try ArmedActions(plan, latch: entry.latch, simulated: entry.simulated)) }
     }
+    isStartingReal = true
+    defer { isStartingReal = false }
+    try real?.start(context)
   }
 
   /// One that fails does not keep the others from being made safe.
   package func makeSafe() throws {
-    let results = shared.map { hardware in Result { try hardware.makeSafe() } }
+    let results =
+      [Result { try real?.makeSafe() ?? () }] + shared.map { hardware in Result { try hardware.makeSafe() } }
     for actions in safety { actions.begin() }
     for result in results { try result.get() }
   }
 
   package func close() {
+    real?.close()
     let limit = Instant.monotonic + ArmedActions.patience
     for problem in safety.flatMap({ $0.finish(by: limit) }) { log?.error(problem) }
     for hardware in shared { hardware.close() }

@@ -38,6 +38,11 @@ extension DriverContext {
     return device
   }
 
+  /// Whether the wiring file has the table of a device that the driver has claimed. Only an optional kind can lack it.
+  public func hasDevice<Kind: DeviceKind>(_ kind: Kind.Type, named name: String) throws -> Bool {
+    try board().device(kind, for: Claim(kind, qualified(name))) != nil
+  }
+
   /// What a kind's `start` returned, if the app has a device of that kind.
   public func shared<Shared: SharedHardware>(_: Shared.Type) throws -> Shared? {
     try board().shared.lazy.compactMap { $0 as? Shared }.first
@@ -47,6 +52,6 @@ extension DriverContext {
     guard let board = devices as? Board else {
       throw Fault(.other, "this loop has no hardware; this driver needs an app or a test bench")
     }
-    return board
+    return board.part(for: claims)
   }
 }

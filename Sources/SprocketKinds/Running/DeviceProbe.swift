@@ -52,8 +52,13 @@ public final class DeviceProbe {
 
   /// Notes bytes that came from the device, or went to it.
   public func note(_ bytes: UnsafeRawBufferPointer, isSent: Bool) {
-    if isSent { tally.sent &+= bytes.count } else { tally.received &+= bytes.count }
+    count(bytes.count, isSent: isSent)
     listener?.device(index, carried: bytes, isSent: isSent)
+  }
+
+  /// Counts bytes that came or went, and keeps them out of recordings.
+  public func count(_ byteCount: Int, isSent: Bool) {
+    if isSent { tally.sent &+= byteCount } else { tally.received &+= byteCount }
   }
 
   /// Puts something that happened in a recording. Its description is made later, off the loop.

@@ -61,6 +61,8 @@ extension WiringFile {
     let unused = given.filter { !wanted.contains($0.name.lowercased()) }
     for claim in claims where !present.contains(claim.name.lowercased()) {
       let guess = claim.name.nearest(in: unused.map(\.name))
+      // A table that nothing uses was surely meant for this claim.
+      if kind.isOptional, unused.isEmpty { continue }
       report.error(
         at: unused.first { $0.name == guess }?.table.owner.keyPlace,
         "the app needs \(claim.role) \(claim.name.quoted), which is not here",

@@ -2,7 +2,7 @@ import Glibc
 import SprocketCore
 
 /// Runs `body` on a thread of its own, which it may block, and does not wait for it.
-package func startThread(_ body: @escaping @Sendable () -> Void) throws {
+public func startThread(_ body: @escaping @Sendable () -> Void) throws {
   let work = Unmanaged.passRetained(ThreadWork(body))
   var thread = pthread_t()
   let code = pthread_create(
@@ -26,8 +26,8 @@ private final class ThreadWork {
   }
 }
 
-/// Blocks the calling thread.
-package func sleepThread(for duration: Duration) {
+/// Blocks the calling thread, so never call it while that thread's loop is turning.
+public func sleepThread(for duration: Duration) {
   var remaining = timespec(nanoseconds: duration.clampedNanoseconds)
   systemCall {
     var request = remaining

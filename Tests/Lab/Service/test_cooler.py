@@ -4,11 +4,13 @@ import json
 import re
 import subprocess
 from collections import namedtuple
+from pathlib import Path
 
 import pytest
 from bench import TRACING, App
 from buses import Buses
 from helpers import BINARIES, ROOT, until
+from mqtt import Authority
 from service import Service
 
 pytestmark = pytest.mark.long
@@ -98,6 +100,46 @@ def test_a_stuck_bus_is_no_reading_and_holds_up_neither_the_watchdog_nor_a_stop(
     guest.run("systemctl stop cooler")
     assert cooler.show("Result") == "success"
     assert settings(guest)[-1].duty == 0
+
+
+def test_it_reaches_a_broker_over_tls_with_a_password_that_only_root_can_read(guest, buses, cooler, tmp_path):
+    cooler.wait_for("cannot read its password from /etc/cooler/mqtt-password")
+    authority = Authority(tmp_path / "authority")
+    certificate, key = [Path(line.split()[1]) for line in authority.listener(valid_in_seconds=-3600)[:2]]
+    guest.write("/etc/cooler/ca.crt", authority.certificate.read_text())
+    guest.write("/etc/mosquitto/certs/broker.crt", certificate.read_text())
+    guest.write("/etc/mosquitto/certs/broker.key", key.read_text())
+    settings = "listener 8883 127.0.0.1\npassword_file /etc/mosquitto/passwords\n"
+    settings += "certfile /etc/mosquitto/certs/broker.crt\nkeyfile /etc/mosquitto/certs/broker.key\n"
+    guest.write("/etc/mosquitto/conf.d/sprocket.conf", settings)
+    guest.run("""
+        mosquitto_passwd -c -b /etc/mosquitto/passwords cooler s3cret
+        chown mosquitto /etc/mosquitto/passwords; chmod 644 /etc/cooler/ca.crt /etc/mosquitto/certs/broker.*
+        (umask 077; echo s3cret >/etc/cooler/mqtt-password)
+        systemctl start mosquitto; systemctl restart cooler
+    """)
+    client = "-h 127.0.0.1 -p 8883 --cafile /etc/cooler/ca.crt -u cooler -P s3cret"
+
+    def expect(name, value):
+        until(
+            lambda: guest.run(f"mosquitto_sub {client} -C 1 -t sprocket/lab/{name}") == value, f"{name} to be {value}"
+        )
+
+    try:
+        cooler.wait_for("connected to MQTT broker 'home' (127.0.0.1:8883) as 'lab'")
+        expect("status", "online")
+        expect("temperature", "25")
+        guest.run(f"mosquitto_pub {client} -t sprocket/lab/set-point/set -m 17.5")
+        wait_for_duty(guest, 0.75)
+        guest.run("sprocket set cooler set-point 20")
+        expect("set-point", "20")
+        refused = guest.run("! setpriv --reuid 65534 --regid 65534 --clear-groups sprocket set cooler set-point 9 2>&1")
+        assert "closed to other users" in refused
+        assert "s3cret" not in guest.run("journalctl -u cooler; systemctl cat cooler")
+        guest.run("systemctl stop cooler")
+        expect("status", "offline")
+    finally:
+        guest.run("systemctl stop mosquitto")
 
 
 def test_a_recording_replays_on_the_host(guest, buses, cooler, tmp_path):

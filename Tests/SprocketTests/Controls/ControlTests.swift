@@ -144,12 +144,12 @@ struct Kiln: App {
     let controls = bench.simulation.loop.controls
     let (cones, reset) = (try controls.index(named: "cones"), try controls.index(named: "reset"))
     var expected: [Kiln.Event] = []
-    while controls.hasRoom {
+    while expected.count < 256 {
+      #expect(controls.hasRoom == (expected.count < 128))
       let isReset = expected.count % 3 == 2
       try controls.set(isReset ? reset : cones, to: (isReset ? "" : "\(expected.count % 10 + 1)").utf8)
       expected.append(isReset ? .reset : .cones(expected.count % 10 + 1))
     }
-    #expect(expected.count == 256)
     #expect(throws: ControlRefusal.self) { try controls.set(reset, to: []) }
     bench.advance(by: .zero)
     #expect(bench.takeEvents() == expected)

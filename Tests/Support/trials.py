@@ -1,4 +1,4 @@
-"""Measuring a time in a guest, which a busy host may pause at any moment."""
+"""Measuring a time in a process or a guest, which a busy host may pause at any moment."""
 
 
 def assert_a_trial_gives(expected, trial):
