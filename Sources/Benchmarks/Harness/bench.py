@@ -31,8 +31,8 @@ def counted() -> Iterator[Row]:
     )
     quiet = [counts.instructions_for_a_quiet_wire(wires) for wires in (8, 64, 256)]
     yield row("… for each further wire, of 8, 64 and 256", *quiet, must="50", aim="15")
-    yield row("… inside a `Scope`", counts.instructions("scoped"))
-    yield row("… inside one that is given only its case", counts.instructions("scoped-by-case"))
+    yield row("… inside a `Scope` with `matching:`", counts.instructions("scoped"))
+    yield row("… inside a `Scope` that is given only its case", counts.instructions("scoped-by-case"))
     yield row("… with real `Output` drivers", counts.instructions("outputs"))
     yield row(
         "… moving one of 10 and of 10,000 deadlines", *(counts.instructions("deadlines", n) for n in (10, 10_000))
@@ -71,7 +71,7 @@ def timed() -> Iterator[Row]:
     ratio, empty = starts["Sprocket"] / starts["empty"], f"empty {starts['empty'] / 1e6:.1f} ms"
     yield "Start to first render, against an empty Swift program", f"{ratio:.2f}×", "3×", "1.5×", empty
     yield (
-        "Compiling an app of 15 and of 120 wires",
+        "Compiling an app of 15 and of 120 wires, in processor time",
         ", ".join(f"{times.build_seconds(n):.1f} s" for n in (15, 120)),
         "",
         "",

@@ -97,7 +97,7 @@ def start_times(turns: int = 200) -> dict[str, float]:
 
 
 def build_seconds(wires: int) -> float:
-    """To compile, with optimisation, an app whose wires are each written out."""
+    """Of processor time, to compile, with optimisation, an app whose wires are each written out."""
     with Rig() as rig:
         fields = "".join(f"var on{n} = false\n" for n in range(wires))
         kinds = ['Wire(Output("o{0}"), model: \\.on{0})\n', 'Wire(Button("b{0}"), event: {{ ({0}, $0) }})\n']
@@ -116,6 +116,7 @@ def build_seconds(wires: int) -> float:
             word for path in maps if "Counter" not in path.parent.name for word in ["-Xcc", f"-fmodule-map-file={path}"]
         ]
         flags += ["-Xcc", f"-I{ROOT}/CShims/CGPIO/include", "-I", str(RELEASE / "Modules"), "-static-stdlib"]
-        start = time.monotonic()
+        before = os.times()
         run("swiftc", "-O", "-parse-as-library", "-c", *flags, rig.folder / "app.swift", "-o", rig.folder / "app.o")
-        return time.monotonic() - start
+        after = os.times()
+        return after.children_user + after.children_system - before.children_user - before.children_system
