@@ -11,8 +11,11 @@ let page: [String] = [
   "page.html", "page.css", "common.js", "view.js", "waves.js", "plots.js", "events.js", "moment.js", "controls.js",
   "main.js",
 ]
-// Links to scripts/ and systemd/, because Swift 6.0 complains of a resource outside its target.
-let deployment: [String] = ["debian13", "app.rules", "app.service", "app.sysusers", "postinst", "postrm", "prerm"]
+// Links to files at the top, because Swift 6.0 complains of a resource outside its target.
+let deployment: [String] = [
+  "debian13", "app.rules", "app.service", "app.sysusers", "postinst", "postrm", "prerm",
+  "install", "LICENSE",
+]
 
 func above(_ modules: String...) -> [Target.Dependency] {
   (base + modules).map { .target(name: $0) }

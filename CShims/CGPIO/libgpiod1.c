@@ -22,7 +22,7 @@ static const int bias_flags[] = {0, GPIOD_LINE_REQUEST_FLAG_BIAS_DISABLE, GPIOD_
                                  GPIOD_LINE_REQUEST_FLAG_BIAS_PULL_DOWN};
 static const int drive_flags[] = {0, GPIOD_LINE_REQUEST_FLAG_OPEN_DRAIN, GPIOD_LINE_REQUEST_FLAG_OPEN_SOURCE};
 static const int edge_types[] = {GPIOD_LINE_REQUEST_EVENT_BOTH_EDGES, GPIOD_LINE_REQUEST_EVENT_RISING_EDGE,
-                                 GPIOD_LINE_REQUEST_EVENT_FALLING_EDGE};
+                                 GPIOD_LINE_REQUEST_EVENT_FALLING_EDGE, GPIOD_LINE_REQUEST_DIRECTION_INPUT};
 
 static void close_keeping_errno(struct gpiod_chip *chip) {
   int saved = errno;
@@ -50,6 +50,7 @@ int sprocket_gpio_line_info(const char *path, unsigned offset, char consumer[SPR
   if (!chip) return -1;
   struct gpiod_line *line = gpiod_chip_get_line(chip, offset);
   int result = line ? gpiod_line_is_used(line) : -1;
+  if (line && gpiod_line_direction(line) == GPIOD_LINE_DIRECTION_OUTPUT) result |= SPROCKET_LINE_IS_OUTPUT;
   const char *name = line ? gpiod_line_consumer(line) : NULL;
   snprintf(consumer, SPROCKET_GPIO_NAME_SIZE, "%s", name ? name : "");
   close_keeping_errno(chip);

@@ -24,7 +24,8 @@ static const enum gpiod_line_bias biases[] = {GPIOD_LINE_BIAS_AS_IS, GPIOD_LINE_
                                               GPIOD_LINE_BIAS_PULL_DOWN};
 static const enum gpiod_line_drive drives[] = {GPIOD_LINE_DRIVE_PUSH_PULL, GPIOD_LINE_DRIVE_OPEN_DRAIN,
                                                GPIOD_LINE_DRIVE_OPEN_SOURCE};
-static const enum gpiod_line_edge detections[] = {GPIOD_LINE_EDGE_BOTH, GPIOD_LINE_EDGE_RISING, GPIOD_LINE_EDGE_FALLING};
+static const enum gpiod_line_edge detections[] = {GPIOD_LINE_EDGE_BOTH, GPIOD_LINE_EDGE_RISING, GPIOD_LINE_EDGE_FALLING,
+                                                  GPIOD_LINE_EDGE_NONE};
 
 static void close_keeping_errno(struct gpiod_chip *chip) {
   int saved = errno;
@@ -59,6 +60,7 @@ int sprocket_gpio_line_info(const char *path, unsigned offset, char consumer[SPR
   const char *name = gpiod_line_info_get_consumer(info);
   snprintf(consumer, SPROCKET_GPIO_NAME_SIZE, "%s", name ? name : "");
   int result = gpiod_line_info_is_used(info);
+  if (gpiod_line_info_get_direction(info) == GPIOD_LINE_DIRECTION_OUTPUT) result |= SPROCKET_LINE_IS_OUTPUT;
   gpiod_line_info_free(info);
   return result;
 }

@@ -26,8 +26,8 @@ struct Command: Sendable {
 /// The `sprocket` tool.
 @main enum Tool {
   static let commands: [Command] = [
-    .boards, .pinout, .check, .ports, .pins, .scan, .read, .modbus, .doctor, .new, .package, .unit, .status, .monitor,
-    .get, .set, .export, .completions,
+    .boards, .pinout, .check, .bootConfig, .ports, .pins, .tryWiring, .scan, .read, .modbus, .doctor, .selfTest, .new,
+    .package, .deploy, .unit, .status, .monitor, .get, .set, .export, .completions,
   ]
 
   static func main() {

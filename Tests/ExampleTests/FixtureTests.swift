@@ -11,7 +11,8 @@ import Testing
 @Suite struct FixtureTests {
   @Test func aWiringFileAndABoardDescriptionOfFormat1() throws {
     let file = WiringFile(try SourceFile(reading: "Tests/Fixtures/wiring-1.toml", faultKind: .other))
-    #expect(file.report.text == "")
+    #expect(file.report.diagnostics.map(\.message) == ["Linux's driver of 'mcp23017' ignores the 'bias' of 'float'"])
+    #expect(!file.report.hasErrors)
 
     func pin(_ name: String, line: Int?, _ change: (inout PinSpec) -> Void = { _ in }) -> PinSpec {
       var pin = PinSpec(name: name, line: line.map { LineAddress(chip: "mcp23017", offset: $0) })
@@ -27,7 +28,9 @@ import Testing
       },
       pin("reverse", line: 7), pin("lamp", line: nil) { $0.safe = .hold },
     ]
-    var (bus, rs485) = (PortSpec(name: "bus", device: .path("/dev/ttyAMA3")), PortSpec.RS485())
+    let uart = try #require(file.plan.ports.first?.device)
+    #expect(try DeviceHost().serial.locate(uart) == "/dev/ttyAMA3")
+    var (bus, rs485) = (PortSpec(name: "bus", device: uart), PortSpec.RS485())
     (rs485.isRTSHighWhileSending, rs485.delayBefore, rs485.delayAfter) = (false, .milliseconds(1), .milliseconds(2))
     (bus.baud, bus.parity, bus.stopBits, bus.rs485) = (9600, .even, 2, rs485)
     let adapter = USBIdentity(vendor: 0x0403, product: 0x6001, serial: "A1B2", path: "1-1.2", interface: 1)

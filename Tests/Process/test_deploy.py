@@ -68,6 +68,40 @@ def test_the_unit_passes_the_apps_own_flags_on(binaries):
         assert [line.split()[3:] for line in unit if line.startswith("ExecStart=")] == [flags]
 
 
+def test_a_service_that_uses_the_network_stops_before_it(binaries):
+    command = [binaries / "sprocket", "unit", "door", "--board", ROOT / "Tests/Lab/wiring/counter.toml"]
+    assert "After=network.target" not in subprocess.check_output(command, text=True).splitlines()
+    assert "After=network.target" in subprocess.check_output([*command, "--network"], text=True).splitlines()
+
+
+def test_a_package_carries_the_notices_of_the_code_inside_it(binaries, tmp_path):
+    command = [binaries / "sprocket", "package", "levels", "--no-service", "--version", "1", "--output", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True)
+    subprocess.run(["dpkg-deb", "--raw-extract", *tmp_path.glob("*.deb"), tmp_path / "tree"], check=True)
+    notices = (tmp_path / "tree/usr/share/doc/levels/copyright").read_text()
+    assert f"Sprocket, under this licence:\n\n{(ROOT / 'LICENSE').read_text()}" in notices
+    assert "Permission is hereby granted" in notices.partition("Mark Gillard")[2]
+    subprocess.run(["md5sum", "--check", "--quiet", "DEBIAN/md5sums"], cwd=tmp_path / "tree", check=True)
+    changes = ["dpkg-parsechangelog", "-S", "Version", "-l", tmp_path / "tree/usr/share/doc/levels/changelog.gz"]
+    assert subprocess.check_output(changes, text=True) == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("system", "complaint"), [("armhf\\ntrixie", "needs 64 bits"), ("arm64\\nbookworm", "builds for Debian 13")]
+)
+def test_deploy_refuses_a_system_that_no_package_suits_and_keeps_the_host_as_text(
+    binaries, tmp_path, system, complaint
+):
+    host = "pi@my board'; $(touch x) \"`y`"
+    stand_in = f'printf "%s\\n" "${{@: -3:2}}" >{tmp_path}/words; printf "Welcome\\n{system}\\n1000\\n"'
+    command = [binaries / "sprocket", "deploy", host, "counter", "--board", "boards/wiring/counter.toml"]
+    done = subprocess.run(
+        command, cwd=ROOT, env=with_stand_ins(tmp_path, {"ssh": stand_in}), capture_output=True, text=True
+    )
+    assert (done.returncode, complaint in done.stderr) == (69, True), done.stderr
+    assert (tmp_path / "words").read_text().splitlines() == ["--", host]
+
+
 def test_a_child_that_lingers_does_not_hold_back_the_safe_state(binaries):
     command = [binaries / "sprocket", "unit", "door", "--board", ROOT / "boards/wiring/counter.toml"]
     assert "KillMode=mixed" in subprocess.check_output(command, text=True).splitlines()

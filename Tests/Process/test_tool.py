@@ -26,6 +26,10 @@ COMMANDS = [
     "monitor",
     "export",
     "completions",
+    "boot-config",
+    "try",
+    "self-test",
+    "deploy",
 ]
 
 
@@ -73,7 +77,7 @@ def test_mistakes_are_explained(tool, arguments, status, text):
 
 
 def test_data_comes_as_json(tool):
-    assert len(json.loads(tool("boards", "--json").stdout)) == 10
+    assert len(json.loads(tool("boards", "--json").stdout)) == 15
     assert isinstance(json.loads(tool("ports", "--json").stdout), list)
     pins = json.loads(tool("pinout", "raspberry-pi-4b", "--wiring", BOARD, "--json").stdout)["headers"][0]["pins"]
     uses = {pin["number"]: pin["use"] for pin in pins if "use" in pin}

@@ -24,7 +24,9 @@ enum { PCA9685 = 0x40, SHT3X = 0x44, STUCK = 0x45, HELD = 0x76 };
 static int addresses[1024];
 
 static const char *moved(const char *path, char *room) {
-  if (strncmp(path, "/sys/", 5) && strncmp(path, "/dev/i2c", 8) && strncmp(path, "/dev/spidev", 11)) return path;
+  if (strncmp(path, "/sys/", 5) && strncmp(path, "/dev/i2c", 8) && strncmp(path, "/dev/spidev", 11) &&
+      strncmp(path, "/dev/ttyS", 9) && strncmp(path, "/dev/ttyAMA", 11))
+    return path;
   snprintf(room, PATH_MAX, "%s%s", getenv("FAKE_ROOT"), path);
   return room;
 }

@@ -11,7 +11,9 @@
 
 typedef enum { SPROCKET_BIAS_AS_IS, SPROCKET_BIAS_NONE, SPROCKET_BIAS_UP, SPROCKET_BIAS_DOWN } sprocket_gpio_bias;
 typedef enum { SPROCKET_DRIVE_PUSH_PULL, SPROCKET_DRIVE_OPEN_DRAIN, SPROCKET_DRIVE_OPEN_SOURCE } sprocket_gpio_drive;
-typedef enum { SPROCKET_EDGES_BOTH, SPROCKET_EDGES_RISING, SPROCKET_EDGES_FALLING } sprocket_gpio_edges;
+typedef enum {
+  SPROCKET_EDGES_BOTH, SPROCKET_EDGES_RISING, SPROCKET_EDGES_FALLING, SPROCKET_EDGES_NONE
+} sprocket_gpio_edges;
 
 typedef struct {
   int64_t nanoseconds;
@@ -26,7 +28,8 @@ int sprocket_gpio_silent_queue_depth(void);
 
 // Returns the number of lines.
 int sprocket_gpio_chip_info(const char *path, char label[SPROCKET_GPIO_NAME_SIZE]);
-// Returns 1 if the line is in use and 0 if it is free.
+// Returns a sum of these.
+enum { SPROCKET_LINE_IS_USED = 1, SPROCKET_LINE_IS_OUTPUT = 2 };
 int sprocket_gpio_line_info(const char *path, unsigned offset, char consumer[SPROCKET_GPIO_NAME_SIZE]);
 
 sprocket_gpio_request *sprocket_gpio_request_input(const char *path, unsigned offset, const char *consumer,
@@ -36,7 +39,7 @@ sprocket_gpio_request *sprocket_gpio_request_outputs(const char *path, const uns
                                                      sprocket_gpio_drive drive, uint64_t levels);
 void sprocket_gpio_release(sprocket_gpio_request *request);
 
-// For inputs.
+// For inputs. One with no edges has only a level.
 int sprocket_gpio_descriptor(sprocket_gpio_request *request);
 int sprocket_gpio_level(sprocket_gpio_request *request);
 int sprocket_gpio_read_edges(sprocket_gpio_request *request, sprocket_gpio_edge *edges, unsigned capacity);

@@ -26,7 +26,7 @@ package struct AppDescription: Codable {
       Device(kind: claim.section, name: claim.name, role: claim.role, summary: device.summary(on: app.file?.board))
     }
     needs = app.file?.needs ?? ServiceNeeds()
-    findings = examines ? Examination(of: app.plan, kinds: app.plan.kinds).findings : nil
+    findings = examines ? app.examination().findings : nil
   }
 
   /// The description with the app's controls, which the tool has no need to read back.

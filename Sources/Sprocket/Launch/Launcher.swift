@@ -41,6 +41,7 @@ package let sprocketVersion: String = "0.1.0"
       if options.usesFlightRecorder {
         Diagnosis.checkFlightRecorder(for: app.program, log: .standardError(threshold: options.logLevel))
       }
+      if options.examines { try app.examineForUpgrade() }
       let sections = app.uses.map(\.claim.section)
       // Pins and ports are counted even if there are none, as scripts expect.
       let counts = (["pins", "ports"] + Set(sections).subtracting(["pins", "ports"]).sorted()).map { section in
@@ -70,7 +71,7 @@ package let sprocketVersion: String = "0.1.0"
 
   private func prepare(_ options: Options) throws -> PreparedApp {
     let source = try options.board.map { try SourceFile(reading: $0, faultKind: .configuration) }
-    let isLive = [.run, .safeState, .describe(examines: true)].contains(options.mode)
+    let isLive = [.run, .safeState].contains(options.mode) || options.examines
     let file = source.map { WiringFile($0, on: .this(isLive: isLive)) }
     let app = try PreparedApp(A(), wiring: file, makeProgram: makeProgram)
     if options.logLevel <= .warning { report(app.warnings.split(separator: "\n"), as: .warning) }

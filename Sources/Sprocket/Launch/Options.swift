@@ -12,6 +12,7 @@ package struct Options: Equatable, Sendable {
   package private(set) var mode: Mode = .run
   package private(set) var board: String?
   package private(set) var logLevel: Log.Level = .info
+  package private(set) var examines: Bool = false
   package private(set) var isRealTime: Bool = false
   package private(set) var recording: String?
   package private(set) var usesFlightRecorder: Bool = false
@@ -28,7 +29,7 @@ package struct Options: Equatable, Sendable {
     Flag("--real", value: "NAME", help: "with --simulate: keep this device real, such as a broker; or NAME,NAME"),
     Flag("--check", help: "check the wiring file against the app, touching no hardware"),
     Flag("--describe", help: "print the app's devices and controls as JSON, touching no hardware"),
-    Flag("--examine", help: "with --describe: add what 'sprocket doctor' finds for them on this machine"),
+    Flag("--examine", help: "with --check or --describe: add what 'sprocket doctor' finds on this machine"),
     Flag("--safe-state", help: "put every device in its safe state and exit"),
     Flag("--record", value: "FILE", help: "record the run in a new file"),
     Flag("--replay", value: "FILE", help: "fold a recording through the reducer, and report the first difference"),
@@ -99,7 +100,10 @@ package struct Options: Equatable, Sendable {
       guard mode == .simulate else { throw Fault(.usage, "--script plays on simulated hardware; add --simulate") }
       mode = .script(script)
     }
-    if given["--examine"] != nil, given["--describe"] == nil { throw Fault(.usage, "--examine goes with --describe") }
+    examines = given["--examine"] != nil
+    if examines, mode != .check, given["--describe"] == nil {
+      throw Fault(.usage, "--examine goes with --describe or --check")
+    }
     if board == nil, mode == .check || mode == .safeState || given["--describe"] != nil {
       throw Fault(.usage, "\(chosen[0].key) needs a wiring file; add --board FILE")
     }

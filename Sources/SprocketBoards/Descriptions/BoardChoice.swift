@@ -34,6 +34,11 @@ public struct BoardChoice {
       state = .known(board)
     } else if !machine.isLive, !(names + buses).isEmpty, let board = Self.bestFit(for: names, buses: buses) {
       state = .standIn(board)
+      if !machine.compatible.isEmpty {
+        entry.warning(
+          "this machine is \(machine.summary), so an app will refuse this file here",
+          fix: "give 'board' the path of a description, or use 'chip' and 'line'")
+      }
     } else {
       let fix = "give 'board' the path of a description, or use 'chip' and 'line'; to run without hardware, --simulate"
       state = .missing(problem: ("this machine is \(machine.summary)", fix))
@@ -54,10 +59,13 @@ public struct BoardChoice {
       board = Boards.named(text) ?? entry.reject(Boards.advice(forUnknown: text))
     }
     // A description with nothing to recognise it by is taken on trust.
-    if let board, machine.isLive, !board.compatible.isEmpty, !machine.matches(board) {
-      entry.report.error(
-        at: entry.place, "the file is for \(board.titleWithArticle), but this machine is \(machine.summary)",
-        fix: "check the wiring against this board and name it here; to run without hardware, --simulate")
+    guard let board, !board.compatible.isEmpty, !machine.matches(board) else { return board }
+    let message = "the file is for \(board.titleWithArticle), but this machine is \(machine.summary)"
+    let fix = "check the wiring against this board and name it here; to run without hardware, --simulate"
+    if machine.isLive {
+      entry.error(message, fix: fix)
+    } else if !machine.compatible.isEmpty {
+      entry.warning(message, fix: fix)
     }
     return board
   }
@@ -66,7 +74,7 @@ public struct BoardChoice {
     // A few names are enough to tell the boards apart, however many the file has.
     let (names, buses) = (names.prefix(32), buses.prefix(8))
     func fit(_ board: BoardDescription) -> Int {
-      let known = board.uarts.filter { $0.device != nil }.map(\.name) + board.buses.map(\.name)
+      let known = board.uartNames + board.buses.map(\.name)
       return names.count { board.pin(named: $0) != nil }
         + buses.count { name in known.contains { $0.folded == name.folded } }
     }
@@ -96,46 +104,4 @@ public struct BoardChoice {
     }
     return description
   }
-
-  /// The line that the value of `pin` names.
-  public func line(for entry: WiringValue) -> LineAddress? {
-    guard let text = entry.scalarText, !text.isEmpty else {
-      return entry.reject("write a name such as \"GPIO17\", or \"virtual\"")
-    }
-    if let number = entry.anyInteger { return rejectBare(number, entry) }
-    guard let board = board(for: entry) else { return nil }
-    guard let pin = board.pin(named: text) else {
-      let example = board.pins.first { $0.kind == .gpio }.map { $0.names.prefix(1) + [$0.position] } ?? []
-      // A pin with another number is another wire, however near its name.
-      let digits: String = text.filter(\.isNumber)
-      let allNames: [String] = board.pins.filter { $0.kind == .gpio }.flatMap { $0.names + [$0.position] }
-      let names = allNames.filter { $0.filter(\.isNumber) == digits }
-      let fix =
-        text.nearest(in: ["virtual"] + names).map { "did you mean \($0.quoted)?" }
-        ?? "write a name such as \(example.map { "\"\($0)\"" }.alternatives); 'sprocket pinout \(board.name)' shows them all"
-      entry.report.error(at: entry.place, "\(board.titleWithArticle) has no pin \(text.quoted)", fix: fix)
-      return nil
-    }
-    guard pin.kind == .gpio else {
-      let what = pin.kind == .other ? "not a GPIO pin" : "a \(pin.kind) pin"
-      let twin = board.pin(named: "GPIO\(pin.number)").map { "; \"GPIO\(pin.number)\" is \($0.position)" } ?? ""
-      entry.report.error(at: entry.place, "\(pin.title) is \(what)", fix: "use a GPIO pin\(twin)")
-      return nil
-    }
-    return board.address(of: pin)
-  }
-
-  private func rejectBare(_ number: Int64, _ entry: WiringValue) -> LineAddress? {
-    let spellings = (description?.headers ?? ["J8"]).map { "\($0):\(number)" } + ["GPIO\(number)"]
-    let choices: [String] = spellings.compactMap { name in
-      guard let description else { return "\"\(name)\"" }
-      guard let pin = description.pin(named: name), pin.kind == .gpio else { return nil }
-      let other = name == pin.position ? pin.names.first : pin.position
-      return "\"\(name)\"\(other.map { " (which is \($0))" } ?? "")"
-    }
-    let fix = choices.isEmpty ? "write a name that 'sprocket pinout' shows" : "write \(choices.alternatives)"
-    entry.report.error(at: entry.place, "pin \(number) is ambiguous", fix: fix)
-    return nil
-  }
-
 }

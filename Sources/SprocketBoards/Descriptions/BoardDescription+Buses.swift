@@ -17,7 +17,7 @@ extension BoardDescription {
       name: name, kind: table.required("kind")?.text(like: "i2c") ?? "",
       controller: table["controller"]?.text(like: "i2c@7e804000"), device: table["device"]?.text(like: "/dev/i2c-1"),
       pins: Dictionary(table.members(of: "pins").map { ($0.name, position($0.entry)) }) { first, _ in first },
-      channels: table["channels"]?.elements.compactMap(channel) ?? [], setup: table["setup"]?.text(like: "…"))
+      channels: table["channels"]?.elements.compactMap(channel) ?? [], setup: table.setup, config: table.config)
   }
 
   private func channel(_ entry: WiringValue) -> HeaderBus.Channel? {
@@ -25,11 +25,20 @@ extension BoardDescription {
     defer { table.rejectUnknownKeys() }
     return HeaderBus.Channel(
       number: table.required("number")?.integer(in: 0...255) ?? 0, pin: table.required("pin").map(position) ?? "",
-      setup: table["setup"]?.text(like: "…"))
+      setup: table.setup, config: table.config)
   }
 
-  private func position(_ entry: WiringValue) -> String {
+  func position(_ entry: WiringValue) -> String {
     entry.scalarText.flatMap(pin(named:))?.position ?? entry.reject("write a pin of this board") ?? ""
+  }
+}
+
+extension WiringTable {
+  /// The lines of `config.txt` that turn a controller on.
+  var config: [String] { self["config"]?.elements.compactMap { $0.text(like: "dtparam=spi=on") } ?? [] }
+
+  var setup: String? {
+    self["setup"]?.text(like: "…") ?? (config.isEmpty ? nil : "put \(config.joined(separator: " and ")) in config.txt")
   }
 }
 

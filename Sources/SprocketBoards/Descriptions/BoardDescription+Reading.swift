@@ -32,6 +32,10 @@ extension BoardDescription {
     compatible = texts("compatible")
     sources += texts("sources")
     unverified += texts("unverified")
+    hasRun = root["has-run"]?.text(like: "…")
+    systems = root["systems"]?.text(like: "…") ?? systems
+    if root["config-filters"] != nil { configFilters = texts("config-filters") }
+    overlays = root["overlays"]?.text(like: "…") ?? overlays
     ignoresBias = root["ignores-bias"]?.flag() ?? ignoresBias
     outputCaution = root["output-caution"]?.text(like: "…") ?? outputCaution
     for (key, entry) in root.members(of: "chips") { chips[key] = entry.text(like: "pinctrl-rp1") }
@@ -48,6 +52,14 @@ extension BoardDescription {
       pins[index].function = entry.text(like: "uart0_tx")
     }
     for (key, table) in root.tables(in: "uarts") { uarts = uarts.filter { $0.name != key } + [uart(key, table)] }
+    if let entry = root["header-uart"] {
+      headerUARTs = entry.elements.compactMap { value in
+        uarts.first { $0.name == value.scalarText }?.name ?? value.reject("write the name of a [uarts.NAME] table")
+      }
+    }
+    for (key, entry) in root.members(of: "wiringpi") {
+      if let number = Int(key) ?? entry.reject("give it a number for a key") { wiringPi[number] = position(entry) }
+    }
     readBuses(root)
     root.rejectUnknownKeys()
   }
@@ -91,14 +103,12 @@ extension BoardDescription {
   }
 
   private func uart(_ name: String, _ table: WiringTable) -> UART {
-    func position(_ key: String) -> String {
-      guard let entry = table.required(key) else { return "" }
-      return entry.scalarText.flatMap(pin(named:))?.position ?? entry.reject("write a pin of this board") ?? ""
-    }
     defer { table.rejectUnknownKeys() }
     return UART(
-      name: name, device: table["device"]?.text(like: "/dev/ttyS1"), tx: position("tx"), rx: position("rx"),
-      setup: table["setup"]?.text(like: "…"))
+      name: name, controller: table["controller"]?.text(like: "serial@7e201000"),
+      device: table["device"]?.text(like: "/dev/ttyS1"), tx: table.required("tx").map(position) ?? "",
+      rx: table.required("rx").map(position) ?? "", hasParity: table["has-parity"]?.flag() ?? true, setup: table.setup,
+      config: table.config)
   }
 
   private func checkIsWhole(_ report: Report) {

@@ -24,13 +24,18 @@ public struct BoardDescription: Sendable {
     public var title: String { position + (names.first.map { " (\($0))" } ?? "") }
   }
 
-  package struct UART: Sendable {
+  package struct UART: Equatable, Sendable {
     package let name: String
+    /// Its name in the device tree or in sysfs, by which it is found.
+    package let controller: String?
+    /// The path that it usually has.
     package let device: String?
     package let tx: String
     package let rx: String
-    /// What it takes to turn it on.
+    package let hasParity: Bool
+    /// What it takes to turn it on, in words and as lines of `config.txt`.
     package let setup: String?
+    package let config: [String]
   }
 
   /// The name of its file, without the ending.
@@ -40,6 +45,14 @@ public struct BoardDescription: Sendable {
   package var compatible: [String] = []
   package var sources: [String] = []
   package var unverified: [String] = []
+  /// What has been tried on it, and how. Nil if it is only described.
+  package var hasRun: String?
+  /// The systems for it that a package installs on.
+  package var systems: String?
+  /// The sections of `config.txt` that it reads, its family's first. None for a board that has no such file.
+  package var configFilters: [String] = []
+  /// On other boards, where controllers are turned on, as a sentence.
+  package var overlays: String?
   package var ignoresBias: Bool = false
   package var outputCaution: String?
   /// From the description's own word for a chip to its label or parent device.
@@ -47,6 +60,10 @@ public struct BoardDescription: Sendable {
   /// In the order of the headers, and by number.
   package var pins: [Pin] = []
   package var uarts: [UART] = []
+  /// The names of those that can serve the header's usual serial pins, the usual one first.
+  package var headerUARTs: [String] = []
+  /// By WiringPi's number, the position of the pin.
+  var wiringPi: [Int: String] = [:]
   /// The controllers that reach its headers.
   public internal(set) var buses: [HeaderBus] = []
   /// Device paths that are not what they seem, and why.
@@ -54,6 +71,9 @@ public struct BoardDescription: Sendable {
   var indexOfName: [PinName: Int] = [:]
 
   package var headers: [String] { pins.filter { $0.number == 1 }.map(\.header) }
+
+  /// What a wiring file's `uart` may say.
+  package var uartNames: [String] { (headerUARTs.isEmpty ? [] : ["header"]) + uarts.map(\.name) }
 
   /// The line of a GPIO pin.
   public func address(of pin: Pin) -> LineAddress? {

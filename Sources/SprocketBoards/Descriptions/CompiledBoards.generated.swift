@@ -6,6 +6,8 @@ package let compiledBoards: [String: String] = [
 format = 1
 title = "BeagleBone Black"
 compatible = ["ti,am335x-bone-black"]
+systems = "no system: it is 32-bit, and Debian has no Swift for that"
+overlays = "Overlays are listed in /boot/uEnv.txt."
 sources = [
   "torvalds/linux: am335x-boneblack.dts, gpio-omap.c",
   "beagleboard/BeagleBoard-DeviceTrees: am335x-boneblack.dts, am33xx-l4.dtsi",
@@ -25,24 +27,28 @@ bank2 = "481ac000.gpio"
 bank3 = "481ae000.gpio"
 
 [uarts.uart1]
+controller = "48022000.serial"
 device = "/dev/ttyS1"
 tx = "P9:24"
 rx = "P9:26"
 setup = "load the overlay BB-UART1"
 
 [uarts.uart2]
+controller = "48024000.serial"
 device = "/dev/ttyS2"
 tx = "P9:21"
 rx = "P9:22"
 setup = "load the overlay BB-UART2"
 
 [uarts.uart4]
+controller = "481a8000.serial"
 device = "/dev/ttyS4"
 tx = "P9:13"
 rx = "P9:11"
 setup = "load the overlay BB-UART4"
 
 [uarts.uart5]
+controller = "481aa000.serial"
 device = "/dev/ttyS5"
 tx = "P8:37"
 rx = "P8:38"
@@ -202,6 +208,9 @@ compatible = [
 ]
 ignores-bias = true
 output-caution = "on JetPack 6 it does not move until an overlay sets its pin multiplexer to output"
+systems = "a 64-bit Debian, but not JetPack 6, whose systemd is too old"
+header-uart = "uart1"
+overlays = "The header is set up with 'sudo /opt/nvidia/jetson-io/jetson-io.py'."
 sources = [
   "NVIDIA/jetson-gpio: gpio_pin_data.py",
   "torvalds/linux: tegra234-p3768-0000+p3767.dtsi",
@@ -218,6 +227,7 @@ unverified = [
 soc = "tegra234-gpio"
 
 [uarts.uart1]
+controller = "serial@3100000"
 device = "/dev/ttyTHS1"
 tx = "hdr40:8"
 rx = "hdr40:10"
@@ -315,6 +325,9 @@ format = 1
 title = "Orange Pi 5"
 compatible = ["xunlong,orangepi-5", "rockchip,rk3588s-orangepi-5"]
 ignores-bias = true
+systems = "a 64-bit Debian, such as Armbian"
+header-uart = "uart0"
+overlays = "Overlays are listed in /boot/armbianEnv.txt on Armbian, and in /boot/orangepiEnv.txt on Orange Pi's systems."
 sources = [
   "torvalds/linux and armbian/linux-rockchip: rk3588s-orangepi-5.dts",
   "orangepi-xunlong/wiringOP: wiringPi/wiringPi.c",
@@ -334,24 +347,28 @@ gpio2 = "gpio2"
 gpio4 = "gpio4"
 
 [uarts.uart0]
+controller = "serial@fd890000"
 device = "/dev/ttyS0"
 tx = "26pin:8"
 rx = "26pin:10"
 setup = "load the overlay uart0-m2"
 
 [uarts.uart1]
+controller = "serial@feb40000"
 device = "/dev/ttyS1"
 tx = "26pin:5"
 rx = "26pin:3"
 setup = "load the overlay uart1-m1"
 
 [uarts.uart3]
+controller = "serial@feb60000"
 device = "/dev/ttyS3"
 tx = "26pin:19"
 rx = "26pin:21"
 setup = "load the overlay uart3-m0"
 
 [uarts.uart4]
+controller = "serial@feb70000"
 device = "/dev/ttyS4"
 tx = "26pin:18"
 rx = "26pin:16"
@@ -433,6 +450,9 @@ setup = "enable pwm15 on this pin in the device tree"
 format = 1
 title = "Orange Pi Zero 3"
 compatible = ["xunlong,orangepi-zero3"]
+systems = "a 64-bit Debian, such as Armbian"
+header-uart = "uart5"
+overlays = "Overlays are listed in /boot/armbianEnv.txt on Armbian, and in /boot/orangepiEnv.txt on Orange Pi's systems."
 sources = [
   "torvalds/linux: sun50i-h618-orangepi-zero3.dts",
   "orangepi-xunlong/wiringOP: wiringPi/wiringPi.c",
@@ -441,7 +461,7 @@ sources = [
 unverified = [
   "Nothing here has been measured on a board.",
   "The vendor kernel's compatible string is not known.",
-  "The header is the Zero 2's, and uart5's path is the one on MainsailOS.",
+  "The header is the Zero 2's.",
   "The 13-pin header is not described.",
   "The buses' controllers are those of the SoC's device tree; the names of their overlays are not known.",
 ]
@@ -450,6 +470,7 @@ unverified = [
 soc = "300b000.pinctrl"
 
 [uarts.uart5]
+controller = "serial@5001400"
 device = "/dev/ttyS1"
 tx = "26pin:8"
 rx = "26pin:10"
@@ -502,6 +523,9 @@ format = 1
 title = "Radxa ROCK 5B"
 compatible = ["radxa,rock-5b"]
 ignores-bias = true
+systems = "a 64-bit Debian, such as Armbian"
+header-uart = "uart2"
+overlays = "Overlays are chosen with 'sudo rsetup' on Radxa OS, and in /boot/armbianEnv.txt on Armbian."
 sources = [
   "radxa-docs/docs: rock5b/hardware-design/hardware-interface.md",
   "torvalds/linux: rk3588-rock-5b.dts",
@@ -521,24 +545,28 @@ gpio3 = "gpio3"
 gpio4 = "gpio4"
 
 [uarts.uart2]
+controller = "serial@feb50000"
 device = "/dev/ttyS2"
 tx = "40pin:8"
 rx = "40pin:10"
 setup = "load the overlay rk3588-uart2-m0"
 
 [uarts.uart3]
+controller = "serial@feb60000"
 device = "/dev/ttyS3"
 tx = "40pin:12"
 rx = "40pin:35"
 setup = "load the overlay rk3588-uart3-m1"
 
 [uarts.uart4]
+controller = "serial@feb70000"
 device = "/dev/ttyS4"
 tx = "40pin:23"
 rx = "40pin:19"
 setup = "load the overlay rk3588-uart4-m2"
 
 [uarts.uart7]
+controller = "serial@feba0000"
 device = "/dev/ttyS7"
 tx = "40pin:15"
 rx = "40pin:11"
@@ -642,13 +670,24 @@ setup = "enable pwm15 on this pin in the device tree"
 40 = { name = "GPIO3_B3", chip = "gpio3", line = 11 }
 
 """##,
+  "raspberry-pi-3a-plus": ##"""
+format = 1
+title = "Raspberry Pi 3 Model A+"
+compatible = ["raspberrypi,3-model-a-plus"]
+include = "raspberry-pi-3b-plus"
+config-filters = ["pi3", "pi3+"]
+sources = ["torvalds/linux: bcm2837-rpi-3-a-plus.dts"]
+
+"""##,
   "raspberry-pi-3b-plus": ##"""
 format = 1
 title = "Raspberry Pi 3 Model B+"
 compatible = ["raspberrypi,3-model-b-plus"]
 include = "headers/raspberry-pi"
+config-filters = ["pi3", "pi3+"]
+header-uart = ["uart1", "uart0"]
 sources = [
-  "raspberrypi/linux: bcm2710-rpi-3-b-plus.dts",
+  "raspberrypi/linux: bcm2710-rpi-3-b-plus.dts, disable-bt-overlay.dts",
   "raspberrypi/documentation: configuration/uart.adoc",
 ]
 unverified = [
@@ -665,15 +704,20 @@ spi1 = "spi@7e215080"
 pwm0 = "pwm@7e20c000"
 
 [uarts.uart0]
+controller = "serial@7e201000"
 device = "/dev/ttyAMA0"
 tx = "J8:8"
 rx = "J8:10"
+config = ["enable_uart=1", "dtoverlay=disable-bt"]
 setup = "it serves Bluetooth unless config.txt has dtoverlay=disable-bt"
 
 [uarts.uart1]
+controller = "serial@7e215040"
 device = "/dev/ttyS0"
 tx = "J8:8"
 rx = "J8:10"
+has-parity = false
+config = "enable_uart=1"
 setup = "put enable_uart=1 in config.txt; it has no parity"
 
 """##,
@@ -682,12 +726,12 @@ format = 1
 title = "Raspberry Pi 3 Model B"
 compatible = ["raspberrypi,3-model-b"]
 include = "headers/raspberry-pi"
+config-filters = ["pi3"]
+header-uart = ["uart1", "uart0"]
+has-run = "emulated: pins, the header's UART, I2C"
 sources = [
-  "raspberrypi/linux: bcm2710-rpi-3-b.dts",
+  "raspberrypi/linux: bcm2710-rpi-3-b.dts, disable-bt-overlay.dts",
   "raspberrypi/documentation: configuration/uart.adoc",
-]
-unverified = [
-  "The chip label is inferred from the 3B+, which has the same SoC.",
 ]
 
 [chips]
@@ -700,16 +744,30 @@ spi1 = "spi@7e215080"
 pwm0 = "pwm@7e20c000"
 
 [uarts.uart0]
+controller = "serial@7e201000"
 device = "/dev/ttyAMA0"
 tx = "J8:8"
 rx = "J8:10"
+config = ["enable_uart=1", "dtoverlay=disable-bt"]
 setup = "it serves Bluetooth unless config.txt has dtoverlay=disable-bt"
 
 [uarts.uart1]
+controller = "serial@7e215040"
 device = "/dev/ttyS0"
 tx = "J8:8"
 rx = "J8:10"
+has-parity = false
+config = "enable_uart=1"
 setup = "put enable_uart=1 in config.txt; it has no parity"
+
+"""##,
+  "raspberry-pi-400": ##"""
+format = 1
+title = "Raspberry Pi 400"
+compatible = ["raspberrypi,400"]
+include = "raspberry-pi-4b"
+config-filters = ["pi4", "pi400"]
+sources = ["torvalds/linux: bcm2711-rpi-400.dts"]
 
 """##,
   "raspberry-pi-4b": ##"""
@@ -717,12 +775,16 @@ format = 1
 title = "Raspberry Pi 4 Model B"
 compatible = ["raspberrypi,4-model-b"]
 include = "headers/raspberry-pi"
+config-filters = ["pi4"]
+header-uart = ["uart1", "uart0"]
+has-run = "emulated: pins, the header's UART"
 sources = [
-  "raspberrypi/linux: bcm2711-rpi-4-b.dts",
+  "torvalds/linux: bcm2711.dtsi",
+  "raspberrypi/linux: bcm2711-rpi-4-b.dts, disable-bt-overlay.dts",
   "raspberrypi/documentation: configuration/uart.adoc",
 ]
 unverified = [
-  "The device paths of uart2 to uart5 are not known, so none is given.",
+  "The usual paths of uart2 to uart5 are those of Raspberry Pi's kernels from 6.1.",
 ]
 
 [chips]
@@ -735,36 +797,49 @@ spi1 = "spi@7e215080"
 pwm0 = "pwm@7e20c000"
 
 [uarts.uart0]
+controller = "serial@7e201000"
 device = "/dev/ttyAMA0"
 tx = "J8:8"
 rx = "J8:10"
+config = ["enable_uart=1", "dtoverlay=disable-bt"]
 setup = "it serves Bluetooth unless config.txt has dtoverlay=disable-bt"
 
 [uarts.uart1]
+controller = "serial@7e215040"
 device = "/dev/ttyS0"
 tx = "J8:8"
 rx = "J8:10"
+has-parity = false
+config = "enable_uart=1"
 setup = "put enable_uart=1 in config.txt; it has no parity"
 
 [uarts.uart2]
+controller = "serial@7e201400"
+device = "/dev/ttyAMA2"
 tx = "J8:27"
 rx = "J8:28"
-setup = "put dtoverlay=uart2 in config.txt"
+config = "dtoverlay=uart2"
 
 [uarts.uart3]
+controller = "serial@7e201600"
+device = "/dev/ttyAMA3"
 tx = "J8:7"
 rx = "J8:29"
-setup = "put dtoverlay=uart3 in config.txt"
+config = "dtoverlay=uart3"
 
 [uarts.uart4]
+controller = "serial@7e201800"
+device = "/dev/ttyAMA4"
 tx = "J8:24"
 rx = "J8:21"
-setup = "put dtoverlay=uart4 in config.txt"
+config = "dtoverlay=uart4"
 
 [uarts.uart5]
+controller = "serial@7e201a00"
+device = "/dev/ttyAMA5"
 tx = "J8:32"
 rx = "J8:33"
-setup = "put dtoverlay=uart5 in config.txt"
+config = "dtoverlay=uart5"
 
 """##,
   "raspberry-pi-5": ##"""
@@ -772,8 +847,10 @@ format = 1
 title = "Raspberry Pi 5"
 compatible = ["raspberrypi,5-model-b"]
 include = "headers/raspberry-pi"
+config-filters = ["pi5"]
+header-uart = "uart0"
 sources = [
-  "raspberrypi/linux: bcm2712-rpi-5-b.dts",
+  "raspberrypi/linux: bcm2712-rpi-5-b.dts, bcm2712-rpi.dtsi, rp1.dtsi",
   "raspberrypi/utils: pinctrl/gpiochip_rp1.c",
   "raspberrypi/documentation: configuration/uart.adoc",
 ]
@@ -801,44 +878,78 @@ pwm0 = "pwm@98000"
 "/dev/serial0" = "it is the debug connector, not pins 8 and 10"
 
 [uarts.uart0]
+controller = "serial@30000"
 device = "/dev/ttyAMA0"
 tx = "J8:8"
 rx = "J8:10"
-setup = "put dtparam=uart0=on in config.txt"
+config = "dtparam=uart0=on"
 
 [uarts.uart1]
+controller = "serial@34000"
 device = "/dev/ttyAMA1"
 tx = "J8:27"
 rx = "J8:28"
-setup = "put dtoverlay=uart1-pi5 in config.txt"
+config = "dtoverlay=uart1-pi5"
 
 [uarts.uart2]
+controller = "serial@38000"
 device = "/dev/ttyAMA2"
 tx = "J8:7"
 rx = "J8:29"
-setup = "put dtoverlay=uart2-pi5 in config.txt"
+config = "dtoverlay=uart2-pi5"
 
 [uarts.uart3]
+controller = "serial@3c000"
 device = "/dev/ttyAMA3"
 tx = "J8:24"
 rx = "J8:21"
-setup = "put dtoverlay=uart3-pi5 in config.txt"
+config = "dtoverlay=uart3-pi5"
 
 [uarts.uart4]
+controller = "serial@40000"
 device = "/dev/ttyAMA4"
 tx = "J8:32"
 rx = "J8:33"
-setup = "put dtoverlay=uart4-pi5 in config.txt"
+config = "dtoverlay=uart4-pi5"
 
 [buses.pwm0]
 kind = "pwm"
 controller = "pwm0"
 channels = [
-  { number = 0, pin = "J8:32", setup = "put dtoverlay=pwm,pin=12,func=4 in config.txt, or use pwm-2chan for two pins" },
-  { number = 1, pin = "J8:33", setup = "put dtoverlay=pwm,pin=13,func=4 in config.txt, or use pwm-2chan for two pins" },
-  { number = 2, pin = "J8:12", setup = "put dtoverlay=pwm,pin=18,func=2 in config.txt, or use pwm-2chan for two pins" },
-  { number = 3, pin = "J8:35", setup = "put dtoverlay=pwm,pin=19,func=2 in config.txt, or use pwm-2chan for two pins" },
+  { number = 0, pin = "J8:32", config = "dtoverlay=pwm,pin=12,func=4", setup = "put dtoverlay=pwm,pin=12,func=4 in config.txt, or use pwm-2chan for two pins" },
+  { number = 1, pin = "J8:33", config = "dtoverlay=pwm,pin=13,func=4", setup = "put dtoverlay=pwm,pin=13,func=4 in config.txt, or use pwm-2chan for two pins" },
+  { number = 2, pin = "J8:12", config = "dtoverlay=pwm,pin=18,func=2", setup = "put dtoverlay=pwm,pin=18,func=2 in config.txt, or use pwm-2chan for two pins" },
+  { number = 3, pin = "J8:35", config = "dtoverlay=pwm,pin=19,func=2", setup = "put dtoverlay=pwm,pin=19,func=2 in config.txt, or use pwm-2chan for two pins" },
 ]
+
+"""##,
+  "raspberry-pi-500": ##"""
+format = 1
+title = "Raspberry Pi 500"
+compatible = ["raspberrypi,500"]
+include = "raspberry-pi-5"
+config-filters = ["pi5", "pi500"]
+sources = ["raspberrypi/linux: bcm2712-rpi-500.dts"]
+
+"""##,
+  "raspberry-pi-cm4": ##"""
+format = 1
+title = "Raspberry Pi Compute Module 4"
+compatible = ["raspberrypi,4-compute-module"]
+include = "raspberry-pi-4b"
+config-filters = ["pi4", "cm4"]
+sources = ["torvalds/linux: bcm2711-rpi-cm4-io.dts"]
+unverified = ["J8 is the header of Raspberry Pi's IO Board. On another carrier, go by the GPIO names and not by positions."]
+
+"""##,
+  "raspberry-pi-cm5": ##"""
+format = 1
+title = "Raspberry Pi Compute Module 5"
+compatible = ["raspberrypi,5-compute-module"]
+include = "raspberry-pi-5"
+config-filters = ["pi5", "cm5"]
+sources = ["raspberrypi/linux: bcm2712-rpi-cm5.dtsi"]
+unverified = ["J8 is the header of Raspberry Pi's IO Board. On another carrier, go by the GPIO names and not by positions."]
 
 """##,
   "raspberry-pi-zero-2-w": ##"""
@@ -846,8 +957,10 @@ format = 1
 title = "Raspberry Pi Zero 2 W"
 compatible = ["raspberrypi,model-zero-2-w"]
 include = "headers/raspberry-pi"
+config-filters = ["pi02", "pi0w", "pi0"]
+header-uart = ["uart1", "uart0"]
 sources = [
-  "raspberrypi/linux: bcm2710-rpi-zero-2-w.dts",
+  "raspberrypi/linux: bcm2710-rpi-zero-2-w.dts, disable-bt-overlay.dts",
   "raspberrypi/documentation: configuration/uart.adoc",
 ]
 unverified = [
@@ -864,15 +977,20 @@ spi1 = "spi@7e215080"
 pwm0 = "pwm@7e20c000"
 
 [uarts.uart0]
+controller = "serial@7e201000"
 device = "/dev/ttyAMA0"
 tx = "J8:8"
 rx = "J8:10"
+config = ["enable_uart=1", "dtoverlay=disable-bt"]
 setup = "it serves Bluetooth unless config.txt has dtoverlay=disable-bt"
 
 [uarts.uart1]
+controller = "serial@7e215040"
 device = "/dev/ttyS0"
 tx = "J8:8"
 rx = "J8:10"
+has-parity = false
+config = "enable_uart=1"
 setup = "put enable_uart=1 in config.txt; it has no parity"
 
 """##,
@@ -883,18 +1001,41 @@ format = 1
 sources = [
   "gpiozero/gpiozero: gpiozero/pins/data.py",
   "periph/host: rpi/rpi.go",
-  "raspberrypi/linux: overlays/README",
+  "raspberrypi/linux: overlays/README, pwm-2chan-overlay.dts, w1-gpio-overlay.dts",
+  "raspberrypi/documentation: config_txt/gpio.adoc, config_txt/conditional.adoc",
+  "WiringPi: the table that 'gpio readall' prints",
 ]
 unverified = [
   "Nothing here has been measured on a board.",
 ]
+systems = "64-bit Raspberry Pi OS or Debian"
+
+# The pins that WiringPi calls "GPIO. N". Its N is not the chip's.
+[wiringpi]
+0 = "J8:11"
+1 = "J8:12"
+2 = "J8:13"
+3 = "J8:15"
+4 = "J8:16"
+5 = "J8:18"
+6 = "J8:22"
+7 = "J8:7"
+21 = "J8:29"
+22 = "J8:31"
+23 = "J8:33"
+24 = "J8:35"
+25 = "J8:37"
+26 = "J8:32"
+27 = "J8:36"
+28 = "J8:38"
+29 = "J8:40"
 
 [buses.i2c1]
 kind = "i2c"
 controller = "i2c1"
 device = "/dev/i2c-1"
 pins = { SDA = "J8:3", SCL = "J8:5" }
-setup = "put dtparam=i2c_arm=on in config.txt"
+config = "dtparam=i2c_arm=on"
 
 [buses.spi0]
 kind = "spi"
@@ -902,7 +1043,7 @@ controller = "spi0"
 device = "/dev/spidev0"
 pins = { MOSI = "J8:19", MISO = "J8:21", SCLK = "J8:23" }
 channels = [{ number = 0, pin = "J8:24" }, { number = 1, pin = "J8:26" }]
-setup = "put dtparam=spi=on in config.txt"
+config = "dtparam=spi=on"
 
 [buses.spi1]
 kind = "spi"
@@ -910,25 +1051,25 @@ controller = "spi1"
 device = "/dev/spidev1"
 pins = { MOSI = "J8:38", MISO = "J8:35", SCLK = "J8:40" }
 channels = [
-  { number = 0, pin = "J8:12", setup = "put dtoverlay=spi1-1cs in config.txt" },
-  { number = 1, pin = "J8:11", setup = "put dtoverlay=spi1-2cs in config.txt" },
-  { number = 2, pin = "J8:36", setup = "put dtoverlay=spi1-3cs in config.txt" },
+  { number = 0, pin = "J8:12", config = "dtoverlay=spi1-1cs" },
+  { number = 1, pin = "J8:11", config = "dtoverlay=spi1-2cs" },
+  { number = 2, pin = "J8:36", config = "dtoverlay=spi1-3cs" },
 ]
 
 [buses.pwm0]
 kind = "pwm"
 controller = "pwm0"
 channels = [
-  { number = 0, pin = "J8:32", setup = "put dtoverlay=pwm,pin=12,func=4 in config.txt, or use pwm-2chan for two pins" },
-  { number = 1, pin = "J8:33", setup = "put dtoverlay=pwm,pin=13,func=4 in config.txt, or use pwm-2chan for two pins" },
-  { number = 0, pin = "J8:12", setup = "put dtoverlay=pwm,pin=18,func=2 in config.txt, or use pwm-2chan for two pins" },
-  { number = 1, pin = "J8:35", setup = "put dtoverlay=pwm,pin=19,func=2 in config.txt, or use pwm-2chan for two pins" },
+  { number = 0, pin = "J8:32", config = "dtoverlay=pwm,pin=12,func=4", setup = "put dtoverlay=pwm,pin=12,func=4 in config.txt, or use pwm-2chan for two pins" },
+  { number = 1, pin = "J8:33", config = "dtoverlay=pwm,pin=13,func=4", setup = "put dtoverlay=pwm,pin=13,func=4 in config.txt, or use pwm-2chan for two pins" },
+  { number = 0, pin = "J8:12", config = "dtoverlay=pwm,pin=18,func=2", setup = "put dtoverlay=pwm,pin=18,func=2 in config.txt, or use pwm-2chan for two pins" },
+  { number = 1, pin = "J8:35", config = "dtoverlay=pwm,pin=19,func=2", setup = "put dtoverlay=pwm,pin=19,func=2 in config.txt, or use pwm-2chan for two pins" },
 ]
 
 [buses.w1]
 kind = "one-wire"
 pins = { DQ = "J8:7" }
-setup = "put dtoverlay=w1-gpio in config.txt"
+config = "dtoverlay=w1-gpio"
 
 [headers.J8]
 1 = { name = "3V3", kind = "power" }

@@ -8,6 +8,7 @@ public struct HeaderBus: Hashable, Sendable {
     public let pin: String
     /// What it takes to turn it on.
     public let setup: String?
+    package let config: [String]
   }
 
   /// What a wiring file calls it.
@@ -24,4 +25,6 @@ public struct HeaderBus: Hashable, Sendable {
   public let channels: [Channel]
   /// What it takes to turn it on.
   public let setup: String?
+  /// The same, as lines of `config.txt`.
+  package let config: [String]
 }

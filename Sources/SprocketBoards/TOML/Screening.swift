@@ -1,7 +1,12 @@
 /// A look over a file before toml++ sees it. That library recurses without limit on nesting, stops at its first
 /// error, and has little to say about what a word processor has done to the text.
-struct Screening {
+package struct Screening {
   static let depthLimit: Int = 32
+  /// What toml++ skips after a backslash that ends a line.
+  private static let spaces: Set<Unicode.Scalar> = Set(
+    " \t\n\u{A0}\u{1680}\u{180E}\u{202F}\u{205F}\u{2060}\u{3000}\u{FEFF}".unicodeScalars
+  )
+  .union((0x2000...0x200B).compactMap { Unicode.Scalar(UInt32($0)) })
 
   private let report: Report
   private var scalars: [Unicode.Scalar]
@@ -11,14 +16,22 @@ struct Screening {
   private var depth: Int = 0
   private var keyParts: Int = 1
   private var lastLineReported: Int = 0
+  /// The positions of the characters to write as escapes.
+  private var escaped: Set<Int> = []
 
   /// The text to parse, with odd spaces made plain. Nil, with the reasons in the report, if it must not be parsed.
-  static func screen(_ report: Report) -> String? {
+  package static func screen(_ report: Report) -> String? {
     var screening = Screening(report: report, scalars: Array(report.file.text.unicodeScalars))
     while screening.index < screening.scalars.count {
       guard screening.step() else { return nil }
     }
-    return screening.lastLineReported == 0 ? String(String.UnicodeScalarView(screening.scalars)) : nil
+    return screening.lastLineReported == 0 ? screening.text : nil
+  }
+
+  private var text: String {
+    guard !escaped.isEmpty else { return String(String.UnicodeScalarView(scalars)) }
+    return scalars.enumerated().map { escaped.contains($0) ? "\\U" + $1.value.padded(to: 8, radix: 16) : String($1) }
+      .joined()
   }
 
   private init(report: Report, scalars: [Unicode.Scalar]) {
@@ -78,8 +91,25 @@ struct Screening {
         index += isMultiline ? scalars[index...].prefix(5).prefix { $0 == quote }.count : 1
         return
       }
-      if scalars[index] == "\\", quote == "\"" { advance() }
+      if scalars[index] == "\\", quote == "\"" {
+        advance()
+        screenEscape()
+      }
       if index < scalars.count { advance() }
+    }
+  }
+
+  /// After a backslash, toml++ asks of each character whether it is a space, which is undefined for some beyond ASCII.
+  /// So the first that is none is given to it as an escape, which means the same.
+  private mutating func screenEscape() {
+    guard let next = scalars[index...].firstIndex(where: { !Self.spaces.contains($0) }), !scalars[next].isASCII else {
+      return
+    }
+    if next > index {
+      escaped.insert(next)
+    } else if lastLineReported != line {
+      lastLineReported = line
+      report.error(at: place, "a backslash cannot stand before '\(scalars[next])'", fix: "write two backslashes")
     }
   }
 

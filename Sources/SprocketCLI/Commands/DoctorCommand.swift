@@ -13,16 +13,16 @@ extension Command {
     }
     let findings =
       try arguments.wiringPath.flatMap { try arguments.appDescription(wiring: $0, examines: true) }?.findings
-      ?? Examination(
-        of: arguments.wiringPath.map { try WiringFile(reading: $0, isLive: true).checked().plan }, kinds: builtInKinds
-      ).findings
+      ?? arguments.wiringPath.map {
+        let file = try WiringFile(reading: $0, isLive: true).checked()
+        return Examination.of(file.plan, kinds: builtInKinds, directions: PinDirections(of: file)).findings
+      } ?? Examination(of: nil, kinds: builtInKinds).findings
     if arguments.wantsJSON {
       try say(json: findings)
     } else {
       for finding in findings {
         let colour: Colour = finding.verdict == .ok ? .green : finding.verdict == .note ? .yellow : .red
-        say(finding.verdict.rawValue.padded(to: 9).coloured(colour) + finding.message.printable)
-        if let fix = finding.fix { say("         fix: \(fix.printable)") }
+        say(finding.text { $0.coloured(colour) })
       }
     }
     return findings.contains { $0.verdict == .problem } ? 1 : 0

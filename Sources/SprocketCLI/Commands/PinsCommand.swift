@@ -53,24 +53,15 @@ private struct PinTrial {
       throw Fault(
         .usage, "write 'pins get NAME', 'pins watch NAME', 'pins set NAME on|off' or 'pins test OUTPUT INPUT'")
     }
-    limit = try arguments["--for"].map {
-      guard let duration = Duration(written: $0) else { throw Fault(.usage, "--for takes a duration such as 2s") }
-      return duration
-    }
+    limit = try arguments.duration("--for")
     file = try arguments.wiringForTrial()
-    pin = try Self.pin(named: arguments.operands[1], in: file)
-  }
-
-  private static func pin(named name: String, in file: WiringFile) throws -> PinSpec {
-    if let pin = file.plan.pin(named: name) { return pin }
-    let names = file.plan.pins.map(\.name).joined(separator: ", ")
-    throw Fault(.usage, "\(file.report.file.path.printable) has no pin \(name.printable.quoted); it has [\(names)]")
+    pin = try file.pin(named: arguments.operands[1])
   }
 
   func run() throws -> Int32 {
     switch arguments.operands[0] {
     case "set": try set(arguments.operands[2].folded)
-    case "test": try test(against: Self.pin(named: arguments.operands[2], in: file))
+    case "test": try test(against: file.pin(named: arguments.operands[2]))
     case let verb: try read(once: verb == "get")
     }
   }
@@ -103,7 +94,7 @@ private struct PinTrial {
   /// Off, on and off again, each for long enough to get past any dead time and debouncing.
   private func test(against witness: PinSpec) throws -> Int32 {
     let pause =
-      (file.plan.pins.map(\.deadTime).max() ?? .zero) + pin.minOff + max(witness.debounce, witness.stretch)
+      (file.plan.pins.map(\.deadTime).max() ?? .zero) + pin.minOff + witness.settlingTime
       + .milliseconds(100)
     let wiring = WireGroup<Frame, Event> {
       output

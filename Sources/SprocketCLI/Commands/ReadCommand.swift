@@ -45,7 +45,7 @@ private struct SensorTrial {
       }
       return .kernelSensor(key: channel.quantity)
     }
-    let fitting: [KnownPart] = Self.parts.filter { $0.section == section }
+    let fitting: [KnownPart] = KnownPart.readers(for: device)
     let given: String? = arguments["--as"] ?? (fitting.count == 1 ? fitting[0].name : nil)
     if let part = fitting.first(where: { $0.name == given?.folded }) { return part }
     let address: Int? = (device as? I2CSpec)?.address
@@ -62,24 +62,15 @@ private struct SensorTrial {
       throw Fault(.usage, "\(part.name) has no channels; leave out --channel")
     }
     guard let channel = Int(arguments["--channel"] ?? "0") else { throw Fault(.usage, "--channel takes a number") }
-    let wiring = WireGroup<Lifecycle.Model, Result<JSON, PartFailure>> {
+    let wiring = WireGroup<TrialFrame, TrialEvent> {
       if let reader = part.reader { reader(device.name, channel) }
-      Wire(Exit(), model: \.self)
+      Wire(Exit(), model: \.lifecycle)
     }
-    let program = Program(seed: Lifecycle.Model(), wiring: wiring) { lifecycle, result, _ in
-      // The part has already logged why it failed.
-      guard case .success(let reading) = result else { return lifecycle.exit(status: 1) }
-      show(reading)
-      lifecycle.exit()
+    let program = Program(seed: TrialFrame(), wiring: wiring) { frame, event, _ in
+      guard case .reading(_, let reading?) = event else { return frame.lifecycle.exit(status: 1) }
+      say(arguments.wantsJSON ? reading.description : reading.asReading.joined(separator: "\n"))
+      frame.lifecycle.exit()
     }
     return try LiveRun.run(PreparedApp(program, wiring: file), Options(logLevel: .warning))
-  }
-
-  private func show(_ reading: JSON) {
-    guard !arguments.wantsJSON, case .object(let members) = reading else { return say(reading.description) }
-    for member in members {
-      let value: String? = Double(member.value.description).map { "\(($0 * 10_000).rounded() / 10_000)" }
-      say("\(member.name) \(value ?? member.value.description)")
-    }
   }
 }

@@ -30,6 +30,8 @@ struct DebianPackage {
       try add(service.files, wiring: service.wiring)
       dependencies += ", init-system-helpers, systemd (>= 252), udev"
     }
+    try writeFile(LicenceNotices.text(for: name), to: "\(root)/usr/share/doc/\(name)/copyright")
+    try addChangelogAndSums()
     let kibibytes = (Paths.status(of: installed)?.st_size ?? 0) / 1024 + 16
     try writeFile(control(dependencies: dependencies, kibibytes: kibibytes), to: "\(root)/DEBIAN/control")
 
@@ -53,6 +55,18 @@ struct DebianPackage {
         Template(bytes).filled(["NAME": [name], "SUBSYSTEM": service.subsystems]), to: "\(root)/DEBIAN/\(script)",
         mode: 0o755)
     }
+  }
+
+  /// Debian's policy asks for the first, and `dpkg --verify` for the second.
+  private func addChangelogAndSums() throws {
+    let script = #"""
+      set -e -o pipefail; cd "$1"
+      printf '%s (%s) unstable; urgency=medium\n\n  * Built with Sprocket.\n\n -- %s  %s\n' \
+        "$2" "$3" "$4" "$(date -R)" | gzip -9n >"usr/share/doc/$2/$5"
+      find usr -type f -exec md5sum {} + >DEBIAN/md5sums
+      """#
+    let file = version.contains("-") ? "changelog.Debian.gz" : "changelog.gz"
+    try Subprocess(["bash", "-c", script, "-", root, name, version, maintainer.printable, file], name: "md5sum").run()
   }
 
   private func control(dependencies: String, kibibytes: Int) -> String {

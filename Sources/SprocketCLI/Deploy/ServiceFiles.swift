@@ -65,6 +65,8 @@ struct ServiceFiles {
   /// The subsystems that have a rule.
   var subsystems: [String] { needs.udevRules.keys.sorted() }
 
+  private var usesNetwork: Bool { !needs.addressFamilies.isDisjoint(with: ["AF_INET", "AF_INET6"]) }
+
   private var rules: [String] {
     subsystems.flatMap { name in needs.udevRules[name, default: []].sorted().map { "SUBSYSTEM==\"\(name)\", \($0)" } }
   }
@@ -83,7 +85,7 @@ struct ServiceFiles {
       // Late, because a rule can match only the links that earlier ones have made.
       (
         "udev/rules.d/99-sprocket-\(name).rules",
-        Template(PackageResources.app_rules).filled(["RULE": rules])
+        Template(PackageResources.app_rules).filled(["RULE": rules.map { $0.replacing("@NAME@", with: name) }])
       ),
       ("sysusers.d/\(name).conf", Template(PackageResources.app_sysusers).filled(["GROUP": needs.groups.sorted()])),
     ]
@@ -95,7 +97,7 @@ struct ServiceFiles {
       "MODULES": needs.modules.sorted().map { "modprobe@\($0).service" }, "GROUPS": needs.groups.sorted(),
       "DEVICES": needs.deviceClasses.sorted().map { "\($0) rw" }, "PATHS": needs.writablePaths.sorted(),
       "FAMILIES": [needs.addressFamilies.sorted().map { " " + $0 }.joined()],
-      "DENIED": needs.addressFamilies.isDisjoint(with: ["AF_INET", "AF_INET6"]) ? ["any"] : [],
+      "DENIED": usesNetwork ? [] : ["any"], "NETWORK": usesNetwork ? ["network.target"] : [],
       "FLAGS": [appFlags.map { " " + $0 }.joined()],
       "RESTRICT_REALTIME": [isRealTime ? "no" : "yes"],
       "PRIORITY": isRealTime ? ["40"] : [], "MEMLOCK": isRealTime ? ["infinity"] : [],

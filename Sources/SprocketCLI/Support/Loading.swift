@@ -17,6 +17,13 @@ extension WiringFile {
     guard !report.hasErrors else { throw Fault(.configuration, report.text) }
     return self
   }
+
+  /// The pin that a user names on the command line.
+  func pin(named name: String) throws -> PinSpec {
+    if let pin = plan.pin(named: name) { return pin }
+    let names = plan.pins.map(\.name).joined(separator: ", ")
+    throw Fault(.usage, "\(report.file.path.printable) has no pin \(name.printable.quoted); it has [\(names)]")
+  }
 }
 
 extension Flag {
@@ -31,6 +38,13 @@ extension Arguments {
   /// `sprocket new` calls its wiring file this.
   var wiringPathOrUsual: String { wiringPath ?? "wiring.toml" }
   var wantsJSON: Bool { self["--json"] != nil }
+
+  func duration(_ flag: String) throws -> Duration? {
+    try self[flag].map {
+      guard let duration = Duration(written: $0) else { throw Fault(.usage, "\(flag) takes a duration such as 2s") }
+      return duration
+    }
+  }
 
   /// The wiring file, for a command that tries some of its devices before there is an app.
   func wiringForTrial() throws -> WiringFile {

@@ -144,6 +144,7 @@ struct PackageTemplate {
 
     [pins.lamp]           # an LED and a resistor to ground
     pin = "GPIO27"
+    safe = "off"
 
     [app]
     timeout = "5s"

@@ -10,6 +10,9 @@ package protocol GPIOHardware: AnyObject {
   /// The name of whatever holds a line, or nil if it is free.
   func holder(of offset: Int, on chip: ChipInfo) throws -> String?
 
+  /// Whether a line is driving now, as one may that nothing holds.
+  func isOutput(_ offset: Int, on chip: ChipInfo) throws -> Bool
+
   func requestInput(_ offset: Int, on chip: ChipInfo, _ options: InputOptions) throws -> any InputLine
 
   /// Makes lines outputs. The first level they drive is `levels`, where bit n belongs to `offsets[n]`.
@@ -32,10 +35,16 @@ package struct ChipInfo: Hashable, Sendable {
     self.parent = parent
     self.lineCount = lineCount
   }
+
+  /// Whether a chip with this label is an expander whose driver takes a bias and does nothing with it.
+  static func ignoresBias(label: String) -> Bool {
+    ["mcp230", "mcp23s", "pcf857", "pca857", "pca967"].contains(where: label.lowercased().hasPrefix)
+  }
 }
 
 package struct InputOptions {
   package var bias: Bias?
+  /// With neither direction, the line needs no interrupt, and has only a level.
   package var reportsRising: Bool = true
   package var reportsFalling: Bool = true
   package var queueDepth: Int = 16
@@ -79,7 +88,7 @@ package struct RawEdge: Equatable {
 
 /// One requested input. It is released when the last reference goes.
 package protocol InputLine: AnyObject {
-  /// Readable while edges are queued.
+  /// Readable while edges are queued. A line that reports none has no descriptor to watch.
   var descriptor: Int32 { get }
 
   /// The size of a queue that drops its newest edges without a sign, as libgpiod 1.6's does.

@@ -28,18 +28,28 @@ package final class LineFinder {
     return nil
   }
 
+  func label(of pin: PinSpec) -> String? {
+    pin.line.flatMap { try? chip(of: $0) }?.label
+  }
+
+  package func isOutput(_ pin: PinSpec) throws -> Bool {
+    guard let line = pin.line else { return false }
+    return try naming([pin]) { try gpio.isOutput(line.offset, on: chip(of: line)) }
+  }
+
   func dropsErrors(_ pin: PinSpec) -> Bool {
     pin.line.flatMap { try? chip(of: $0) }?.dropsErrors ?? false
   }
 
   /// Nil for a virtual pin.
-  func requestInput(_ pin: PinSpec, _ options: InputOptions) throws -> (any InputLine)? {
+  package func requestInput(_ pin: PinSpec, _ options: InputOptions) throws -> (any InputLine)? {
     guard let line = pin.line else { return nil }
     return try naming([pin]) { try gpio.requestInput(line.offset, on: chip(of: line), options) }
   }
 
   /// Nil for virtual pins. The pins are all on one chip.
-  func requestOutputs(_ pins: [PinSpec], levels: UInt64, _ options: OutputOptions) throws -> (any OutputLines)? {
+  package func requestOutputs(_ pins: [PinSpec], levels: UInt64, _ options: OutputOptions) throws -> (any OutputLines)?
+  {
     let lines = pins.compactMap(\.line)
     guard let first = lines.first else { return nil }
     return try naming(pins) {

@@ -89,6 +89,7 @@ package struct PWMSpec: PartKind {
     let line: Resource? = header.flatMap { header in
       board?.line(at: header.channel.pin).map {
         Resource(line: $0, as: "OUT", setup: header.bus.sentence(for: header.channel))
+          .turnedOn(by: header.channel.config, controller: chip)
       }
     }
     return (line.map { [$0] } ?? []) + [Resource("channel \(channel) of \(busName)", noun: "channel")]
@@ -160,12 +161,16 @@ package struct PWMSpec: PartKind {
         try LinuxPWM.checkMayWrite(folder + "/export")
         examination.ok("\(title): \(folder) can be used")
         // Every write succeeds on a controller that is routed to other pins.
-        if let setup = device.header?.channel.setup {
+        guard let channel = device.header?.channel, let setup = channel.setup else { continue }
+        let lines: [Int] = DeviceTree.lines(routedTo: folder + "/device")
+        if lines.isEmpty {
           examination.note(
             "\(title): Linux cannot tell whether it reaches its pin", fix: "if the pin does not move, \(setup)")
+        } else if let line = examination.board?.line(at: channel.pin), !lines.contains(line.offset) {
+          examination.problem("\(title): its controller is routed to other pins", fix: "\(setup), and reboot")
         }
       } catch {
-        examination.problem("\(title): \(ExplainedFailure(error).explanation)")
+        examination.obstacle("\(title): \(ExplainedFailure(error).explanation)")
       }
     }
   }

@@ -39,7 +39,10 @@ extension HeaderBus {
   /// The lines that all its devices share.
   func sharedLines(on board: BoardDescription?) -> [Resource] {
     pins.sorted { $0.key < $1.key }.compactMap { signal, position in
-      board?.line(at: position).map { Resource(line: $0, as: signal, bus: name, setup: sentence(for: nil)) }
+      board?.line(at: position).map {
+        Resource(line: $0, as: signal, bus: name, setup: sentence(for: nil)).turnedOn(
+          by: config, controller: controller)
+      }
     }
   }
 

@@ -61,7 +61,8 @@ package struct SPISpec: PartKind {
       board?.line(at: channel.pin).map {
         Resource(
           line: $0, as: "CS\(channel.number)", bus: header?.name, isCertain: channel.number == select,
-          setup: channel.number == select ? header?.sentence(for: channel) : nil)
+          setup: channel.number == select ? header?.sentence(for: channel) : nil
+        ).turnedOn(by: channel.number == select ? channel.config : [], controller: header?.controller)
       }
     }
     return (header?.sharedLines(on: board) ?? []) + selects

@@ -87,7 +87,10 @@ package struct SensorSpec: PartKind {
       return board?.buses.first { $0.device == path }?.sharedLines(on: board) ?? []
     }
     let usual: HeaderBus? = Self.oneWireBus(on: board)
-    let lines: [Resource]? = line.map { [Resource(line: $0, as: "DQ", bus: usual?.name ?? "1-Wire")] }
+    let lines: [Resource]? = line.map { line in
+      let config: [String] = (usual?.config ?? []).map { "\($0),gpiopin=\(line.offset)" }
+      return [Resource(line: line, as: "DQ", bus: usual?.name ?? "1-Wire").turnedOn(by: config, controller: nil)]
+    }
     return (lines ?? usual?.sharedLines(on: board) ?? []) + [Resource(id, noun: "sensor")]
   }
 

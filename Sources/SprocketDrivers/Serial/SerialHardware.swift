@@ -5,6 +5,9 @@ package protocol SerialHardware: AnyObject {
   /// The USB adapters that are plugged in now.
   func usbAdapters() -> [USBAdapter]
 
+  /// The paths that a board's UART may have now.
+  func paths(of uart: HeaderUART) -> [String]
+
   /// Starts listening for devices that come and go. Nil where the system cannot tell.
   func monitor() -> (any DeviceMonitor)?
 
@@ -13,6 +16,8 @@ package protocol SerialHardware: AnyObject {
 }
 
 extension SerialHardware {
+  package func paths(of uart: HeaderUART) -> [String] { [uart.description] }
+
   /// The path that a device has now.
   package func locate(_ device: PortSpec.Device) throws(DeviceError) -> String {
     switch device {
@@ -20,6 +25,14 @@ extension SerialHardware {
       return path
     case .tcp(let address):
       return address.description
+    case .uart(let uart):
+      let paths = paths(of: uart)
+      guard let path = paths.first else { throw .absent }
+      guard paths.count == 1 else {
+        let names = uart.choices.map { "\"\($0.name)\"" }.alternatives
+        throw .refused("the device tree does not say if \(paths.alternatives) is on the header; give 'uart' \(names)")
+      }
+      return path
     case .usb(let wanted):
       let matches = usbAdapters().filter { wanted.matches($0.identity) }
       guard let match = matches.first else { throw .absent }

@@ -6,6 +6,11 @@ public final class Examination {
     package let verdict: Verdict
     package let message: String
     package let fix: String?
+
+    /// The finding as it is printed. `mark` may colour its first word.
+    package func text(mark: (String) -> String = { $0 }) -> String {
+      mark(verdict.rawValue.padded(to: 9)) + message.printable + (fix.map { "\n         fix: \($0.printable)" } ?? "")
+    }
   }
 
   /// The machine's own hardware.
@@ -13,9 +18,14 @@ public final class Examination {
   /// The board that this machine is, if it is a known one.
   public let board: BoardDescription?
   package private(set) var findings: [Finding] = []
+  /// The name of a running app that is about to be replaced, so that what it holds counts as free.
+  package let predecessor: String?
+  /// Whether one of the problems would keep an app from starting at all.
+  package private(set) var refusesStart: Bool = false
 
   /// Examines the devices of a plan, whatever their kinds. With none, it examines whatever there is of these kinds.
-  package init(of plan: HardwarePlan?, kinds: [any DeviceKind.Type]) {
+  package init(of plan: HardwarePlan?, kinds: [any DeviceKind.Type], replacing predecessor: String? = nil) {
+    self.predecessor = predecessor
     let machine = Machine.this(isLive: true)
     board = machine.board
     let summary = "this machine is \(machine.summary)"
@@ -47,5 +57,11 @@ public final class Examination {
   public func problem(_ causeAndFix: String) {
     let parts = causeAndFix.split(separator: ";", maxSplits: 1).map(\.trimmed)
     findings.append(Finding(verdict: .problem, message: parts.first ?? "", fix: parts.dropFirst().first))
+  }
+
+  /// A problem that an app does not wait out, but refuses to start for.
+  package func obstacle(_ causeAndFix: String) {
+    problem(causeAndFix)
+    refusesStart = true
   }
 }

@@ -9,6 +9,9 @@ public struct Resource: Hashable, Sendable {
   private(set) var isCertain: Bool = true
   /// What it takes to give a line that use, as a sentence.
   package private(set) var setup: String?
+  /// The same as lines of `config.txt`, and the controller that is running once they are in effect.
+  package private(set) var config: [String] = []
+  package private(set) var controller: String?
 
   /// Anything that has a name.
   /// - Parameters:
@@ -30,5 +33,11 @@ public struct Resource: Hashable, Sendable {
   ) {
     (self.line, title, noun) = (line, line.description.lowercased(), "pin")
     (self.use, self.bus, self.isCertain, self.setup) = (use, bus, isCertain, setup)
+  }
+
+  package func turnedOn(by config: [String], controller: String?) -> Resource {
+    var resource = self
+    (resource.config, resource.controller) = (config, controller)
+    return resource
   }
 }

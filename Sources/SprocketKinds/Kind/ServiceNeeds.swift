@@ -16,6 +16,11 @@ public struct ServiceNeeds: Hashable, Sendable, Codable {
   /// file, systemd looks for that name in `/etc/credstore`.
   public var credentials: [String: String] = [:]
 
+  /// The end of a udev rule that has systemd look the service's classes up again, as it does when their policy is set.
+  /// Otherwise a class whose driver loads after the start stays forbidden.
+  package static let admission: String =
+    #"ACTION=="add", RUN+="/bin/systemctl --runtime set-property @NAME@.service DevicePolicy=closed""#
+
   /// Needs nothing.
   public init() {}
 

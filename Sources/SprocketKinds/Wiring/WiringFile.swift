@@ -11,7 +11,7 @@ package struct WiringFile {
   /// The path of the description that the file names, as it is written there.
   package private(set) var boardPath: String?
   package let kinds: [any DeviceKind.Type]
-  private(set) var tables: [(device: any DeviceKind, table: WiringTable)] = []
+  package private(set) var tables: [(device: any DeviceKind, table: WiringTable)] = []
   /// The `[app]` table, or an empty one. Nil if the file could not be read that far.
   private(set) var settings: WiringValue?
   /// Whether a tool is trying some of its devices, in the place of an app.
@@ -71,7 +71,7 @@ package struct WiringFile {
   package var plan: HardwarePlan { HardwarePlan(devices: tables.map(\.device)) }
 
   /// The same text, read for other kinds or another machine.
-  func reread(kinds: [any DeviceKind.Type]? = nil, on machine: Machine? = nil) -> WiringFile {
+  package func reread(kinds: [any DeviceKind.Type]? = nil, on machine: Machine? = nil) -> WiringFile {
     WiringFile(report.file, kinds: kinds ?? self.kinds, on: machine ?? self.machine, skipsOtherKinds: skipsOtherKinds)
   }
 

@@ -14,12 +14,13 @@ import Testing
       let isCurrent = try SourceFile(reading: "boards/\(file).toml", faultKind: .other).text == compiledBoards[file]
       #expect(isCurrent, "boards/\(file).toml has changed; run 'make boards'")
     }
-    #expect(Boards.names.count == 10)
+    #expect(Boards.names.count == 15)
   }
 
   /// Reading a description also checks that no two pins share a line or a name.
   @Test(arguments: Boards.names) func everyDescriptionIsConsistent(name: String) throws {
     let board = try Boards.read(path: "boards/\(name).toml")
+    #expect(board.systems != nil && board.uarts.allSatisfy { $0.controller != nil })
     #expect(!board.sources.isEmpty && !board.unverified.isEmpty && !board.uarts.isEmpty)
     #expect(
       [26, 40, 92].contains(board.pins.count) && Set(board.pins.map(\.kind)).isSuperset(of: [.gpio, .power, .ground]))

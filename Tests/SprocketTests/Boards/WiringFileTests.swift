@@ -135,7 +135,7 @@ extension WiringFile {
         "12: the app never uses 'lmap' / remove it, or check its spelling",
         "13: 'chip' cannot be 'gpiochip0' / chip numbers change between kernels; write the label that 'gpiodetect' shows in brackets",
         "14: 'line' cannot be -1 / write a whole number from 0 to 65535",
-        #"15: port 'p' must name its device in exactly one way / give device = "/dev/ttyAMA0", uart = "uart0", usb = { vendor = "0403", product = "6001" } or tcp = "192.0.2.7:502""#,
+        #"15: port 'p' must name its device in exactly one way / give device = "/dev/ttyAMA0", uart = "header", usb = { vendor = "0403", product = "6001" } or tcp = "192.0.2.7:502""#,
         #"16: 'mode' cannot be '9N1' / write data bits (5 to 8), parity (N, E, O, M or S) and stop bits (1 or 2) in quotes: "8N1""#,
         #"0: the app needs port 'gps', which is not here / add [ports.gps] with, for example, device = "/dev/ttyUSB0""#,
       ])

@@ -33,6 +33,9 @@ final class PinReader {
   /// Set after a loss or a late read, until the level has been read again.
   private var doubtsLevel: Bool = false
 
+  /// When a line with no interrupt is next read.
+  private var pollsAt: Instant?
+
   /// Set by the poller, and by a read that may have left some behind.
   var isReadable: Bool = false
 
@@ -42,7 +45,7 @@ final class PinReader {
     self.selection = selection
     quiet = (spec.debounce.clampedNanoseconds, max(spec.debounce, spec.stretch).clampedNanoseconds)
     // A debouncer or a guard needs both directions, whichever the driver wants.
-    isOneWay = selection != .both && quiet.off == 0 && guarded == nil
+    isOneWay = selection != .both && quiet.off == 0 && guarded == nil && spec.poll == nil
 
     var options = InputOptions()
     options.bias = spec.bias
@@ -51,11 +54,13 @@ final class PinReader {
       options.reportsRising = (selection == .toOn) != spec.isActiveLow
       options.reportsFalling = !options.reportsRising
     }
+    if spec.poll != nil { (options.reportsRising, options.reportsFalling) = (false, false) }
     line = try bank.finder.requestInput(spec, options)
     openedAt = context.preciseNow
     drainedAt = context.now
     rawLevel = try readLevel()
     reportedLevel = rawLevel
+    if line != nil, let poll = spec.poll { pollsAt = openedAt + poll }
     probe.note(isOn: rawLevel, at: openedAt)
     guarded?.line.isWatched = true
     guarded?.line.isOn = rawLevel
@@ -65,7 +70,7 @@ final class PinReader {
     buffer.deallocate()
   }
 
-  var descriptor: Int32? { line?.descriptor }
+  var descriptor: Int32? { pollsAt == nil ? line?.descriptor : nil }
   var title: String { spec.title }
 
   func startEdge(at time: Instant) -> Edge {
@@ -78,6 +83,7 @@ final class PinReader {
   /// - Returns: Whether that turned anything up.
   func catchUp(to horizon: Instant?, now: Instant) throws -> Bool {
     guard let line, unread.isEmpty, overflowedAt == nil else { return false }
+    if let pollsAt { return try poll(dueAt: pollsAt, now: now) }
     guard isReadable || doubtsLevel || horizon.map({ drainedAt < $0 }) == true else { return false }
     let count = try naming([spec]) { try line.readEdges(into: buffer) }
     unread = 0..<count
@@ -85,6 +91,18 @@ final class PinReader {
     drainedAt = isReadable ? buffer[count - 1].time : now
     if let depth = line.silentQueueDepth, count >= depth { overflowedAt = buffer[count - 1].time }
     if count == 0 { try confirmLevel(now: now) }
+    return !unread.isEmpty
+  }
+
+  /// Makes an edge of a change of level. The line is also read when a debounce ends, so that no glitch outlasts it.
+  @inline(never) private func poll(dueAt due: Instant, now: Instant) throws -> Bool {
+    guard due > now else {
+      pollsAt = spec.poll.map { due + $0 > now ? due + $0 : now + $0 }
+      doubtsLevel = true
+      try confirmLevel(now: now)
+      return true
+    }
+    try confirmLevel(now: now)
     return !unread.isEmpty
   }
 
@@ -109,7 +127,7 @@ final class PinReader {
 
   /// The time of the next thing that `step` would handle.
   var nextMoment: Instant? {
-    earlier(unread.isEmpty ? overflowedAt : buffer[unread.lowerBound].time, settlesAt)
+    earlier(unread.isEmpty ? overflowedAt ?? pollsAt : buffer[unread.lowerBound].time, settlesAt)
   }
 
   /// Handles the one thing that happens at `time`, which is `nextMoment`.

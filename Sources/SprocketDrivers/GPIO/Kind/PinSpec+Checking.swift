@@ -1,15 +1,19 @@
 import SprocketKinds
 
 extension PinSpec {
-  private static let inputKeys: [String] = ["debounce", "stretch", "queue-depth"]
+  private static let inputKeys: [String] = ["debounce", "stretch", "poll", "queue-depth"]
   private static let outputKeys: [String] = ["drive", "safe"]
 
   package static func check(_ section: WiringSection<PinSpec>) {
     let guards = GuardCheck(section)
     guard let claims = section.claims else {
       guards.checkFile()
-      guard let board = section.board else { return }
-      for (pin, table) in section.devices { pin.check(table, against: board) }
+      for (pin, table) in section.devices {
+        if let caution = pin.line.flatMap({ pin.biasCaution(onChip: $0.chip) }) {
+          table.warning(caution, fix: "remove it, and fit a resistor")
+        }
+        if let board = section.board { pin.check(table, against: board) }
+      }
       return
     }
     let roles = Dictionary(claims.map { ($0.name.lowercased(), $0) }) { first, _ in first }
@@ -27,6 +31,11 @@ extension PinSpec {
       }
       guards.check(pin, table, usedAs: claim, among: roles)
     }
+  }
+
+  func biasCaution(onChip label: String) -> String? {
+    guard bias == .pullUp || bias == .pullDown, ChipInfo.ignoresBias(label: label) else { return nil }
+    return "Linux's driver of \(label.printable.quoted) ignores the 'bias' of \(name.quoted)"
   }
 
   /// None of what a board's description has against a pin is certain to be wrong, so these are warnings.

@@ -5,8 +5,10 @@ extension PinSpec {
     guard let pins else { return examineChips(examination) }
     let finder = LineFinder(gpio: examination.host.gpio)
     for pin in pins where pin.line != nil {
-      if let obstacle = finder.obstacle(to: pin) {
-        examination.problem(obstacle)
+      if let holder = try? finder.holder(of: pin), holder == examination.predecessor {
+        examination.ok("\(pin.title) is held by the version that is running")
+      } else if let obstacle = finder.obstacle(to: pin) {
+        examination.obstacle(obstacle)
       } else {
         examination.ok("\(pin.title) is free")
       }

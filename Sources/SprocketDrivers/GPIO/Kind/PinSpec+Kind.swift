@@ -40,6 +40,11 @@ extension PinSpec: DeviceKind {
     let finder = LineFinder(gpio: try context.host.gpio)
     let problems = pins.compactMap { finder.obstacle(to: $0.spec) }
     guard problems.isEmpty else { throw Fault(.unavailable, problems.joined(separator: "\n")) }
+    // A chip that the file names by its label has been warned of already.
+    for pin in pins.map(\.spec) where pin.bias != nil {
+      guard let label = finder.label(of: pin), pin.line?.chip.isSameName(as: label) == false else { continue }
+      if let caution = pin.biasCaution(onChip: label) { context.log.warning("\(caution); fit a resistor") }
+    }
     let bank = OutputBank(pins: pins, finder: finder)
     try context.startHelper(bank)
     return bank

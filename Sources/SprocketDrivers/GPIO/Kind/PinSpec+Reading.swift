@@ -10,6 +10,8 @@ extension PinSpec {
     bias = table["bias"]?.choice(["pull-up|up": .pullUp, "pull-down|down": .pullDown, "none|off|disabled": .disabled])
     debounce = table["debounce"]?.duration(upTo: .seconds(3600)) ?? .zero
     stretch = table["stretch"]?.duration(upTo: .seconds(3600)) ?? .zero
+    poll = table["poll"]?.duration(upTo: .seconds(3600))
+    if let interval = poll, interval < .milliseconds(1) { poll = table["poll"]?.reject("write 1ms or more") }
     queueDepth = table["queue-depth"]?.integer(in: 2...1024) ?? queueDepth
     drive =
       table["drive"]?.choice(["push-pull": .pushPull, "open-drain": .openDrain, "open-source": .openSource])

@@ -21,6 +21,8 @@ package struct PinSpec: Equatable, Sendable {
   package var debounce: Duration = .zero
   /// How long an input must have been off before it counts as off.
   package var stretch: Duration = .zero
+  /// How often an input is read, if its chip has no interrupt.
+  package var poll: Duration?
   package var queueDepth: Int = 256
   package var safe: SafeLevel = .off
   /// The outputs that are never on at the same time as this one. It holds in both directions.
@@ -37,6 +39,9 @@ package struct PinSpec: Equatable, Sendable {
     self.name = name
     self.line = line
   }
+
+  /// The longest that a change of an input can take to be reported.
+  package var settlingTime: Duration { max(debounce, stretch) + (poll ?? .zero) }
 
   package func isInterlocked(with other: PinSpec) -> Bool {
     interlock.contains { $0.isSameName(as: other.name) } || other.interlock.contains { $0.isSameName(as: name) }

@@ -38,22 +38,34 @@ final class LinuxGPIO: GPIOHardware {
   }
 
   func holder(of offset: Int, on chip: ChipInfo) throws -> String? {
-    let (isUsed, name) = try readName { sprocket_gpio_line_info(chip.path, UInt32(offset), $0) }.orLineFault()
-    return isUsed == 0 ? nil : name.isEmpty ? "the kernel" : name
+    let (state, name) = try readName { sprocket_gpio_line_info(chip.path, UInt32(offset), $0) }.orLineFault()
+    return Int(state) & SPROCKET_LINE_IS_USED == 0 ? nil : name.isEmpty ? "the kernel" : name
+  }
+
+  func isOutput(_ offset: Int, on chip: ChipInfo) throws -> Bool {
+    let (state, _) = try readName { sprocket_gpio_line_info(chip.path, UInt32(offset), $0) }.orLineFault()
+    return Int(state) & SPROCKET_LINE_IS_OUTPUT != 0
   }
 
   func requestInput(_ offset: Int, on chip: ChipInfo, _ options: InputOptions) throws -> any InputLine {
     let edges =
-      options.reportsRising == options.reportsFalling
-      ? SPROCKET_EDGES_BOTH : options.reportsRising ? SPROCKET_EDGES_RISING : SPROCKET_EDGES_FALLING
+      switch (options.reportsRising, options.reportsFalling) {
+      case (true, true): SPROCKET_EDGES_BOTH
+      case (true, false): SPROCKET_EDGES_RISING
+      case (false, true): SPROCKET_EDGES_FALLING
+      case (false, false): SPROCKET_EDGES_NONE
+      }
     let request = try pointerCall {
       sprocket_gpio_request_input(
         chip.path, UInt32(offset), consumer, options.bias.shimValue, edges, UInt32(options.queueDepth))
+    }.mapError { error in
+      // The interface that libgpiod 1.6 uses has one code for a chip that has gone and a line with no interrupt.
+      error.code == ENODEV && (try? isOutput(offset, on: chip)) != nil ? Errno(ENXIO) : error
     }.orLineFault()
     // A pull resistor needs a moment to charge a long wire, and a level read before that would be followed by a
     // false edge.
     if options.bias == .pullUp || options.bias == .pullDown { sleepThread(for: .microseconds(200)) }
-    return try LinuxInputLine(request: request)
+    return try LinuxInputLine(request: request, hasEdges: edges != SPROCKET_EDGES_NONE)
   }
 
   func requestOutputs(_ offsets: [Int], on chip: ChipInfo, levels: UInt64, _ options: OutputOptions) throws
@@ -82,7 +94,8 @@ extension Result where Failure == Errno {
       switch error.code {
       case EBUSY: Fault(.unavailable, "something else has just taken it; 'gpioinfo' shows what")
       case ENODEV, ENOENT: Fault(.unavailable, "its chip has gone; reconnect it and start again")
-      case ENXIO: Fault(.unavailable, "it has no interrupt, so it cannot report edges; use another pin as an input")
+      case ENXIO:
+        Fault(.unavailable, "it has no interrupt, so it cannot report edges; add poll = \"20ms\" to its table")
       case EINVAL, ENOTTY:
         Fault(.unavailable, "the kernel refused it; bias needs Linux 5.5, and libgpiod 1.6 needs CONFIG_GPIO_CDEV_V1")
       default: Fault(.other, "the chip failed: \(error)")

@@ -9,12 +9,12 @@ final class LinuxInputLine: InputLine {
   let descriptor: Int32
   let silentQueueDepth: Int?
 
-  init(request: OpaquePointer) throws {
+  init(request: OpaquePointer, hasEdges: Bool) throws {
     self.request = request
-    descriptor = sprocket_gpio_descriptor(request)
+    descriptor = hasEdges ? sprocket_gpio_descriptor(request) : -1
     let depth = Int(sprocket_gpio_silent_queue_depth())
     silentQueueDepth = depth == 0 ? nil : depth
-    try systemCall { fcntl(descriptor, F_SETFL, O_NONBLOCK) }.orLineFault()
+    if hasEdges { try systemCall { fcntl(descriptor, F_SETFL, O_NONBLOCK) }.orLineFault() }
   }
 
   deinit {

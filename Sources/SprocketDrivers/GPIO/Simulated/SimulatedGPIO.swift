@@ -44,6 +44,10 @@ package final class SimulatedGPIO: GPIOHardware {
     try find(chip).line(offset).holder
   }
 
+  package func isOutput(_ offset: Int, on chip: ChipInfo) throws -> Bool {
+    try find(chip).line(offset).written != nil
+  }
+
   package func requestInput(_ offset: Int, on chip: ChipInfo, _ options: InputOptions) throws -> any InputLine {
     let claim = try LineClaim(chip: find(chip), offsets: [offset], behaviour: behaviour)
     return SimulatedInput(claim: claim, options: options, isNumbered: behaviour.numbersEdges, poller: poller)

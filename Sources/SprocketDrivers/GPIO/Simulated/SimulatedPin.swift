@@ -13,7 +13,7 @@ package final class SimulatedPin: SimulatedLevel {
     let gpio = context.host.gpio as! SimulatedGPIO
     let chip = gpio.chip(labelled: address.chip) ?? gpio.addChip(label: address.chip, lineCount: .max)
     line = chip.line(address.offset)
-    (settlingTime, isActiveLow, isInput) = (max(spec.debounce, spec.stretch), spec.isActiveLow, context.claim.isInput)
+    (settlingTime, isActiveLow, isInput) = (spec.settlingTime, spec.isActiveLow, context.claim.isInput)
     if isInput { line.drive(high: isActiveLow) }
     var last: Bool?
 

@@ -12,12 +12,7 @@ package struct FoundPort: Encodable {
 
   package static func all(on host: DeviceHost) -> [FoundPort] {
     let adapters = host.serial.usbAdapters().sorted { $0.path < $1.path }
-    let uarts = (Machine.this(isLive: false).board?.uarts ?? []).compactMap { uart in
-      uart.device.flatMap {
-        Paths.status(of: $0) == nil ? nil : FoundPort(device: $0, setting: "uart = \"\(uart.name)\"")
-      }
-    }
-    return uarts
+    return (Machine.this(isLive: false).board.map(uarts(of:)) ?? [])
       + adapters.map { adapter in
         let identity = adapter.identity
         return FoundPort(
@@ -25,6 +20,18 @@ package struct FoundPort: Encodable {
           vendor: identity.vendor?.padded(to: 4, radix: 16), product: identity.product?.padded(to: 4, radix: 16),
           serial: identity.serial, path: identity.path)
       }
+  }
+
+  /// Those that reach the header, each once.
+  private static func uarts(of board: BoardDescription) -> [FoundPort] {
+    let finder = UARTFinder()
+    return board.uartNames.reduce(into: []) { found, name in
+      guard let uart = HeaderUART(named: name, on: board), case let paths = finder.paths(of: uart), paths.count == 1,
+        Paths.resolve(paths[0]) != nil, finder.reachesHeader(paths[0], as: uart),
+        !found.contains(where: { $0.device == paths[0] })
+      else { return }
+      found.append(FoundPort(device: paths[0], setting: "uart = \"\(name)\""))
+    }
   }
 }
 

@@ -30,6 +30,11 @@ extension PortSpec {
         return nil
       }
       let path = try examination.host.serial.locate(device)
+      if case .uart(let uart) = device, !UARTFinder().reachesHeader(path, as: uart) {
+        examination.problem(
+          "port '\(name)': \(path) is routed to other pins than the header's",
+          fix: (uart.choices[0].setup.map { "\($0); " } ?? "") + "for the usual serial pins, write uart = \"header\"")
+      }
       if Paths.resolve(path) != nil { return path }
     } catch .refused(let reason) {
       examination.problem("port '\(name)': \(reason)")
@@ -45,7 +50,9 @@ extension PortSpec {
   private static func examine(_ path: String, among processes: Processes, _ examination: Examination) {
     let device = Paths.resolve(path) ?? path
     let name = String(device.dropFirst("/dev/".count))
-    let (obstacle, holders) = (Paths.obstacle(toUsing: device), processes.holding(device))
+    let obstacle = Paths.obstacle(toUsing: device)
+    // The kernel keeps 15 characters of a process's name.
+    let holders = processes.holding(device).filter { $0.name[...] != examination.predecessor?.prefix(15) }
     let isConsole = Processes.kernelConsoles.contains(name)
     if let obstacle { examination.problem(Paths.explain(obstacle, opening: device, usualGroup: "dialout")) }
     if isConsole {

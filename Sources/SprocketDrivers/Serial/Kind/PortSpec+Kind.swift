@@ -16,20 +16,21 @@ extension PortSpec: DeviceKind {
 
   package func resources(on board: BoardDescription?) -> [Resource] {
     guard hasDevice else { return [] }
-    let whole = Resource(device.description, noun: "device")
-    guard let board, let uart = uart(on: board) else { return [whole] }
+    guard let board, let uart = uart(on: board) else { return [Resource(device.description, noun: "device")] }
+    let whole = Resource(uart.device ?? uart.name, noun: "device")
     // A port that only listens, or only speaks, can spare a pin.
     let setups = [uart.setup.map { "Port \(name) is \(uart.name): \($0)." }, nil]
     return [whole]
       + zip([(uart.tx, "TX"), (uart.rx, "RX")], setups).compactMap { end, setup in
         board.pin(named: end.0).flatMap(board.address).map {
           Resource(line: $0, as: end.1, bus: uart.name, isCertain: false, setup: setup)
+            .turnedOn(by: uart.config, controller: uart.controller)
         }
       }
   }
 
   func uart(on board: BoardDescription) -> BoardDescription.UART? {
-    board.uarts.first { $0.device.map(Device.path) == device }
+    uart ?? board.uarts.first { $0.device.map(Device.path) == device }
   }
 
   package static func check(_ section: WiringSection<PortSpec>) {
@@ -38,7 +39,7 @@ extension PortSpec: DeviceKind {
       guard case .path(let path) = port.device, let caution = board.deviceCautions[path] else { continue }
       table.warning(
         "\(path) on \(board.titleWithArticle): \(caution)",
-        fix: "for the header, write uart = \"\(board.uarts.first?.name ?? "")\"")
+        fix: "for the header, write uart = \"\(board.uartNames.first ?? "")\"")
     }
   }
 
@@ -48,6 +49,8 @@ extension PortSpec: DeviceKind {
     switch device {
     case .path(let path):
       port = serial.addPort(path: path)
+    case .uart(let uart):
+      port = serial.addPort(path: uart.description)
     case .tcp(let address):
       port = serial.addPort(path: address.description)
       port.refusalOfControl = address.refusal

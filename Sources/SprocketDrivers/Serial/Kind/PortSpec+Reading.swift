@@ -34,7 +34,7 @@ extension PortSpec {
     guard [path, uart, usb, tcp].compactMap({ $0 }).count == 1 else {
       table.error(
         "port \(name.quoted) must name its device in exactly one way",
-        fix: "give device = \"/dev/ttyAMA0\", uart = \"uart0\", usb = { vendor = \"0403\", product = \"6001\" } "
+        fix: "give device = \"/dev/ttyAMA0\", uart = \"header\", usb = { vendor = \"0403\", product = \"6001\" } "
           + "or tcp = \"192.0.2.7:502\"")
       return nil
     }
@@ -44,19 +44,18 @@ extension PortSpec {
         ?? tcp.reject("write a host and a port, such as \"192.0.2.7:502\", \"gateway:502\" or \"[2001:db8::7]:502\"")
     }
     if let usb { return identity(usb).map(PortSpec.Device.usb) }
-    return (path?.text(like: "/dev/ttyAMA0") ?? uart.flatMap { device(ofUART: $0, on: board) }).map(
-      PortSpec.Device.path)
+    if let uart { return Self.uart(uart, on: board).map(PortSpec.Device.uart) }
+    return path?.text(like: "/dev/ttyAMA0").map(PortSpec.Device.path)
   }
 
-  private static func device(ofUART entry: WiringValue, on choice: BoardChoice) -> String? {
-    guard let text = entry.text(like: "uart0"), let board = choice.board(for: entry) else { return nil }
-    guard let uart = board.uarts.first(where: { $0.name.folded == text.folded }) else {
+  private static func uart(_ entry: WiringValue, on choice: BoardChoice) -> HeaderUART? {
+    guard let text = entry.text(like: "header"), let board = choice.board(for: entry) else { return nil }
+    guard let uart = HeaderUART(named: text, on: board) else {
       return entry.reject(
-        board.uarts.isEmpty
-          ? "give 'device' instead" : "\(board.titleWithArticle) has \(board.uarts.map(\.name).alternatives)")
+        board.uarts.isEmpty ? "give 'device' instead" : "\(board.titleWithArticle) has \(board.uartNames.alternatives)")
     }
-    return uart.device
-      ?? entry.reject("its device path on \(board.titleWithArticle) is not known; give 'device' instead")
+    return uart.choices.contains { $0.device != nil || $0.controller != nil }
+      ? uart : entry.reject("its device path on \(board.titleWithArticle) is not known; give 'device' instead")
   }
 
   private static func identity(_ entry: WiringValue) -> USBIdentity? {

@@ -4,12 +4,14 @@ import SprocketKinds
 package struct PortSpec: Equatable, Sendable {
   package enum Device: Equatable, Sendable, CustomStringConvertible {
     case path(String)
+    case uart(HeaderUART)
     case usb(USBIdentity)
     case tcp(TCPAddress)
 
     package var description: String {
       switch self {
       case .path(let path): path
+      case .uart(let uart): uart.description
       case .usb(let identity): "usb = \(identity)"
       case .tcp(let address): address.description
       }
@@ -54,6 +56,11 @@ package struct PortSpec: Equatable, Sendable {
   package init(name: String, device: Device) {
     self.name = name
     self.device = device
+  }
+
+  /// The board's UART that the port is on, or that should be turned on for it.
+  var uart: BoardDescription.UART? {
+    if case .uart(let uart) = device { uart.choice(needingParity: parity != .none) } else { nil }
   }
 
   package var isNetwork: Bool { if case .tcp = device { true } else { false } }

@@ -10,6 +10,10 @@ final class LinuxSerial: SerialHardware {
     return try LinuxSerialDevice(path: path, spec: spec)
   }
 
+  func paths(of uart: HeaderUART) -> [String] {
+    UARTFinder().paths(of: uart)
+  }
+
   func monitor() -> (any DeviceMonitor)? {
     UdevMonitor()
   }

@@ -108,7 +108,9 @@ final class PortLink: Driver {
     case .success(let opened):
       try adopt(opened.device, path: opened.path, context)
     case .failure(.absent):
-      news.log(.warning, "waiting for \(spec.device), which \(isNetwork ? "takes no connection" : "is not there")")
+      let advice = spec.uart?.setup.map { "; \($0)" } ?? ""
+      news.log(
+        .warning, "waiting for \(spec.device), which \(isNetwork ? "takes no connection" : "is not there")\(advice)")
       news.post(.absent)
     case .failure(.refused(let reason)):
       news.log(.error, reason)
