@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-home-assistant test-docs api-check test-debian13 test-arm64 lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -57,6 +57,12 @@ test-arm64: ## Make a package for an arm64 board, and run its program under emul
 	$(RELEASE) --product sprocket
 	$(PYTEST) Tests/Cross
 
+test-pi: ## Run arm64 packages on an emulated Raspberry Pi 3 and 4.
+	@scripts/install-packages build test bench debian13 lab
+	$(RELEASE) --product sprocket
+	scripts/lab/pi.sh
+	$(PYTEST) Tests/Pi
+
 lab: ## Run the tests that need a real kernel, in Debian 12 and Debian 13 guests.
 	@scripts/install-packages build test bench debian13 lab
 	$(RELEASE)
@@ -68,7 +74,7 @@ lab-systems: ## Build what the lab needs and no change to the code affects: its 
 	scripts/lab/root.sh bookworm
 	scripts/lab/root.sh trixie
 
-long: fuzz races test-home-assistant test-arm64 lab-long ## Run the checks that are too slow for CI.
+long: fuzz races test-home-assistant test-arm64 test-pi lab-long ## Run the checks that are too slow for CI.
 
 lab-long: ## Run the tests of the lab that are marked `long`.
 	@scripts/install-packages build test bench debian13 lab

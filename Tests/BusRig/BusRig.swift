@@ -13,8 +13,15 @@ import SprocketParts
     case button(Input.Event)
     case near(SHT3x.Event)
     case far(SHT3x.Event)
+    case thermometer(TMP105.Event)
   }
 
+  struct Settings: Decodable {
+    /// Makes it an app that only logs what a TMP105 reads.
+    var isThermometer: Bool = false
+  }
+
+  var settings: Settings = Settings()
   let seed: Frame = Frame()
 
   func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
@@ -22,10 +29,15 @@ import SprocketParts
     case .button(let button): frame.isPressed = button.isOn
     case .near(let air): frame.hasNear = air.reading != nil
     case .far(let air): if air.reading != nil { frame.farBlinks.toggle() }
+    case .thermometer(let event): if let celsius = event.reading { context.log.info("celsius \(celsius)") }
     }
   }
 
   var wiring: some Wiring<Frame, Event> {
+    if settings.isThermometer { Wire(TMP105(), event: Event.thermometer) } else { buses }
+  }
+
+  @WiringBuilder<Frame, Event> var buses: some Wiring<Frame, Event> {
     Wire(Input("button"), event: Event.button)
     Wire(Output("heater"), model: \.isPressed)
     Wire(Output("has-near"), model: \.hasNear)

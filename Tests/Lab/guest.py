@@ -18,10 +18,11 @@ def output_of(script, *arguments):
 class Guest:
     """A machine with a disk of its own, which keeps what the guest has written to it across a power cut."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, ssh_port=None):
         assert "LAB_SUITE" in os.environ, "run these through 'make lab' or scripts/lab/run"
         self.suite = os.environ["LAB_SUITE"]
         self.folder = folder
+        self.ssh_port = ssh_port
         self.cables = 0
         self.process = self.uart_cable = None
         subprocess.run(
@@ -70,6 +71,9 @@ class Guest:
             "-serial": [f"file:{folder}/console.log", "chardev:uart"],
             "-device": ["virtio-serial-pci", "virtserialport,chardev=agent,name=agent", "qemu-xhci,id=usb"],
         }
+        if self.ssh_port:
+            # The guest can be reached, and can reach nothing.
+            options["-nic"] = [f"user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:{self.ssh_port}-:22"]
         arguments = [part for flag, values in options.items() for value in values for part in (flag, value)]
         command = ["qemu-system-x86_64", "-nodefaults", "-no-reboot", *arguments]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -79,6 +83,9 @@ class Guest:
         self.monitor = self.open("qmp").makefile("rw", buffering=1)
         self.monitor.readline()
         self.qmp("qmp_capabilities")
+        self.wait_for_shell()
+
+    def wait_for_shell(self):
         assert self.answer() == "ready", (self.folder / "console.log").read_text()
 
     def open(self, name):
