@@ -9,7 +9,8 @@ from helpers import ROOT, until
 PI_5 = r"raspberrypi,5-model-b\0brcm,bcm2712\0"
 PI_4 = r"raspberrypi,4-model-b\0brcm,bcm2711\0"
 OTHERS = [f"gpio-brcmstb@{address}" for address in ["107d508500", "107d508520", "107d517c00", "107d517c20"]]
-COUNTER = (ROOT / "boards/wiring/counter.toml").read_text()
+# The guest's own ttyS0 would pass for a Pi 4's mini UART. Tests/Pi has real device trees, and tries "header" on them.
+COUNTER = (ROOT / "boards/wiring/counter.toml").read_text().replace('uart = "header"', 'uart = "uart0"')
 UP, LED = 17, 22
 
 

@@ -43,6 +43,7 @@ for unit in {serial-getty@,getty@,getty-static,kmod-static-nodes,ldconfig}.servi
   systemd-{binfmt,firstboot,hwdb-update,journal-catalog-update,journal-flush,logind,machine-id-commit}.service \
   systemd-{modules-load,pstore,random-seed,remount-fs,repart,sysctl,sysusers,udev-load-credentials}.service \
   systemd-{update-done,update-utmp,update-utmp-runlevel,user-sessions}.service \
+  ssh.{service,socket} sshd-keygen.service apt-daily{,-upgrade}.timer \
   {dpkg-db-backup,fstrim,systemd-tmpfiles-clean}.timer {dev-hugepages,dev-mqueue,sys-fs-fuse-connections}.mount; do
   ln -s /dev/null "$tree/etc/systemd/system/$unit"
 done

@@ -9,8 +9,8 @@ PATH="$PATH:/usr/sbin:/sbin"
 
 series=6.12
 modules=(configfs gpio-sim xhci-pci ftdi_sio cdc-acm virtio_pci virtio_console virtio_blk ext4 crc32c_generic)
-modules+=(vcan can-raw)
-modules+=(lab-bus lab-pwm lab-w1 i2c-dev i2c-stub spidev)
+modules+=(vcan can-raw virtio_net)
+modules+=(lab-bus lab-pwm lab-tty lab-w1 lab-wire i2c-dev i2c-stub spidev)
 # The drivers that Sprocket's parts are compared with.
 modules+=(sht3x bmp280-i2c scd4x bh1750 ti-ads1015 ina2xx mcp320x maxim_thermocouple pwm-pca9685 w1_therm)
 sources=("$(realpath "$(dirname "$0")")"/modules/*.c)

@@ -12,6 +12,8 @@ packages+=,libuv1,python3-libgpiod,python3-serial
 packages+=,can-utils,busybox
 # A broker, and clients to judge it with.
 packages+=,mosquitto,mosquitto-clients
+# For `sprocket deploy`.
+packages+=,apt,openssh-server,sudo
 
 build() {
   # shellcheck disable=SC2016 # apt expands this, not the shell
