@@ -29,6 +29,7 @@ public struct MQTTBridge: Driver {
   }
 
   public var claims: [Claim] { [Claim(MQTTBroker.self, name)] }
+  public var wireNeeds: WireNeeds { [] }
 
   public mutating func start(_ context: DriverContext) throws {
     guard try context.hasDevice(MQTTBroker.self, named: name) else {

@@ -14,7 +14,7 @@ public protocol Driver<Model, Event> {
   /// The devices that the driver will open. They are checked against the wiring file before any is touched.
   var claims: [Claim] { get }
 
-  /// What its wire must be given. State it for a driver that both renders and emits, but is of no use without one.
+  /// What its wire must be given. By default it is a model or an event, of those that the driver has.
   var wireNeeds: WireNeeds { get }
 
   /// Opens what the driver needs. It runs once, before the seed frame is rendered.

@@ -10,24 +10,24 @@ public struct WireNeeds: OptionSet, Sendable {
   public static var model: WireNeeds { WireNeeds(rawValue: 1) }
   /// The driver does nothing but emit.
   public static var event: WireNeeds { WireNeeds(rawValue: 2) }
+  /// The driver can do without one of the two, but not without both.
+  public static var modelOrEvent: WireNeeds { WireNeeds(rawValue: 4) }
 }
 
 extension Driver {
-  /// A driver that only renders needs a model, and one that only emits needs an event.
+  /// A driver that only renders needs a model, one that only emits needs an event, and one that does both needs either.
   public var wireNeeds: WireNeeds {
     switch (Model.self == Never.self, Event.self == Never.self) {
     case (false, true): .model
     case (true, false): .event
-    default: []
+    case (false, false): .modelOrEvent
+    case (true, true): []
     }
   }
 
-  /// What a wire lacks. One that has neither a model nor an event is of no use to a driver that takes both.
   func lacks(isRendered: Bool, isHeard: Bool) -> WireNeeds {
-    let needs = wireNeeds
-    if needs.isEmpty, !isRendered, !isHeard, Model.self != Never.self, Event.self != Never.self {
-      return [.model, .event]
-    }
-    return needs.subtracting(isRendered ? .model : []).subtracting(isHeard ? .event : [])
+    let needs: WireNeeds = wireNeeds
+    let absent: WireNeeds = [isRendered ? [] : .model, isHeard ? [] : .event]
+    return needs.contains(.modelOrEvent) && !isRendered && !isHeard ? absent : needs.intersection(absent)
   }
 }

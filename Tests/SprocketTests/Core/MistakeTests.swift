@@ -1,4 +1,5 @@
 import SprocketKinds
+import SprocketMQTT
 import SprocketTesting
 import Testing
 
@@ -41,6 +42,9 @@ import Testing
       Wire(Ticker(every: ms(1)), event: 1)
       Wire(Stored("flag"), model: \.self)
       History(depth: 1)
+      MQTTBridge("home")
+      Control.reading("flag", { $0 })
+      Control.button("reset", event: 1)
       Feedback(.start) { _ in 1 }
     }
     #expect(found == [])
