@@ -14,6 +14,8 @@ package final class Simulation {
   package var remakeProgram: (() throws -> Program)?
   /// Called in `run(until:)` whenever the app has settled. It returns whether time may go on.
   package var onSettling: (() -> Bool)?
+  /// Called when a control shows a new value, also after a restart. Set it before the start.
+  package var onControlChange: ((ControlSpec, ControlValue) -> Void)?
   /// How many times the app has started.
   package private(set) var startCount: Int = 0
   private let log: Log
@@ -36,7 +38,12 @@ package final class Simulation {
   /// Lets the world set the scene, and starts the app.
   package func start() throws {
     try board.world?.start(at: now, clock: board.clock)
+    try startLoop()
+  }
+
+  private func startLoop() throws {
     startCount += 1
+    if let onControlChange { loop.controls.observe { [specs = loop.controls.specs] in onControlChange(specs[$0], $1) } }
     try loop.start()
   }
 
@@ -119,7 +126,7 @@ package final class Simulation {
     program = try remakeProgram()
     board.devices.reopen()
     loop = Loop(program, poller: board.poller, devices: board.devices, isSimulated: true, log: log)
-    (board.hasPower, startCount) = (true, startCount + 1)
-    try loop.start()
+    board.hasPower = true
+    try startLoop()
   }
 }

@@ -67,10 +67,14 @@ enum SimulatedRun {
 
   private static func printOutputs(of simulation: Simulation) {
     let start = simulation.now
-    simulation.board.observe { [weak simulation] traffic in
-      guard traffic.kind.isFromApp else { return }
-      let line = "\(Instant.zero + (traffic.time - start)) \(traffic.name.printable) \(traffic.kind)\n"
-      if !StandardStream.output.write(line) { simulation?.loop.requestStop(status: 0) }
+    let print: (Instant, String) -> Void = { [weak simulation] time, text in
+      let isWritten: Bool = StandardStream.output.write("\(Instant.zero + (time - start)) \(text)\n")
+      if !isWritten { simulation?.loop.requestStop(status: 0) }
+    }
+    simulation.board.observe { if $0.kind.isFromApp { print($0.time, "\($0.name.printable) \($0.kind)") } }
+    // Measured numbers change at every reading, and would bury the rest. A recording has them.
+    simulation.onControlChange = { [poller = simulation.board.poller] spec, value in
+      if spec.kind != .reading || spec.content != .number { print(poller.now, "\(spec.name) = \(spec.show(value))") }
     }
   }
 }
