@@ -64,8 +64,19 @@ package final class Report {
   }
 
   /// A table is read once for each board that the file has an override for, but its mistakes are shown once.
-  private func add(_ diagnostic: Diagnostic) {
+  private func add(_ given: Diagnostic) {
+    var diagnostic: Diagnostic = given
+    if let secret = secret(at: given.place), secret.isQuoted(in: given.message + given.fix) {
+      diagnostic = Diagnostic(
+        isError: given.isError, place: given.place, message: "this line has a mistake, and seems to hold a password",
+        fix: "check its form; a broker's password belongs in a file of its own, which 'password-file' names")
+    }
     if !found.contains(diagnostic) { found.append(diagnostic) }
+  }
+
+  private func secret(at place: Place?) -> Secret? {
+    guard let place, lines.indices.contains(place.line - 1) else { return nil }
+    return Secret(in: String(lines[place.line - 1].prefix(1000)))
   }
 
   /// The diagnostics as a compiler would print them. Empty if there are none.
@@ -79,7 +90,9 @@ package final class Report {
     let location = file.path.printable + (diagnostic.place.map { ":\($0.line):\($0.column)" } ?? "")
     let headline = "\(location): \(diagnostic.isError ? "error" : "warning"): \(diagnostic.message.printable)"
     let fix = "  fix: \(diagnostic.fix.printable)"
-    guard let place = diagnostic.place, lines.indices.contains(place.line - 1) else { return [headline, fix] }
+    guard let place = diagnostic.place, lines.indices.contains(place.line - 1), secret(at: place) == nil else {
+      return [headline, fix]
+    }
 
     func shown(_ scalars: some Sequence<Unicode.Scalar>) -> String {
       String(String.UnicodeScalarView(scalars.map { $0 == "\t" ? " " : $0 })).printable

@@ -109,7 +109,7 @@ def test_another_user_may_neither_get_nor_set(app):
 
 
 def test_a_script_sets_controls_and_prints_their_changes_also_after_a_power_cut(binaries, tmp_path):
-    (tmp_path / "script").write_text('1s set set-point 18.5\n2s press ring\n3s set measure 4\n4s cut power\n1min end\n')
+    (tmp_path / "script").write_text("1s set set-point 18.5\n2s press ring\n3s set measure 4\n4s cut power\n1min end\n")
     command = [binaries / "MQTTRig", "--simulate", "--script", tmp_path / "script"]
     lines = subprocess.check_output(command, text=True).splitlines()
     assert {"1.000000s set-point = 18.5 °C", "2.000000s bell = long", "3.000000s measure = 4"} <= set(lines)

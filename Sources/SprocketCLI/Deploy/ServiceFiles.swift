@@ -52,12 +52,15 @@ struct ServiceFiles {
   private static func checked(_ needs: ServiceNeeds) throws -> ServiceNeeds {
     let words = [needs.deviceClasses, needs.groups, needs.modules, needs.writablePaths, needs.addressFamilies].joined()
     let odd =
-      (Array(words) + needs.udevRules.keys + needs.credentials.map { $0 + $1 }).first { word in
+      (Array(words) + needs.udevRules.keys + needs.credentials.keys + needs.credentials.values.filter { !$0.isEmpty })
+      .first { word in
         word.isEmpty || !word.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/.:_-?*".contains($0)) }
       } ?? needs.udevRules.values.joined().first { $0 != $0.printable || $0.hasSuffix("\\") }
     if let odd {
       throw Fault(
-        .configuration, "a device needs \(odd.printable.quoted), which cannot stand in a unit; correct its table")
+        .configuration,
+        "a device needs \(odd.printable.quoted), which cannot stand in a unit; in its table, use only letters, digits and /._-"
+      )
     }
     return needs
   }

@@ -27,6 +27,8 @@ final class ControlRelay {
   private var changed: [Int] = []
   /// How many of them belong to the batch that is going out now.
   private var batchCount: Int = 0
+  /// How many of them are the first since an announcement. The broker confirms those, and so says if it forbids them.
+  private var announcedCount: Int = 0
   private var quietUntil: Instant = .zero
   private var events: [Outgoing] = []
   private var lostEventCount: Int = 0
@@ -93,6 +95,7 @@ final class ControlRelay {
   func resendStates() {
     isConnected = true
     for (index, spec) in controls.specs.enumerated() where spec.kind != .event && spec.kind != .button { mark(index) }
+    announcedCount = changed.count
     hurry()
   }
 
@@ -119,7 +122,9 @@ final class ControlRelay {
     let index: Int = changed.removeFirst()
     hasChanged[index] = false
     let payload: ByteString = Self.payload(controls.values[index])
-    return Outgoing(MQTTMessage(topic: stateTopics[index], payload: payload, isRetained: true), purpose: .state)
+    let message: MQTTMessage = MQTTMessage(topic: stateTopics[index], payload: payload, isRetained: true)
+    defer { announcedCount = max(announcedCount - 1, 0) }
+    return Outgoing(message, purpose: announcedCount > 0 ? .announcement : .state)
   }
 
   func nextEvent() -> Outgoing? { events.isEmpty ? nil : events.removeFirst() }

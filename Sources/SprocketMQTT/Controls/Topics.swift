@@ -20,6 +20,10 @@ struct Topics {
       + (control == "status" ? "%73tatus" : Self.escape(control, with: "%") { !"/+#%".utf8.contains($0) })
   }
 
+  func isState(_ topic: String) -> Bool {
+    topic != status && Self.isValid(topic: topic) && Self.filter("sprocket/\(id)/+", matches: topic)
+  }
+
   func command(of control: String) -> String { state(of: control) + "/set" }
 
   /// Whether a byte may stand in an id, as Home Assistant has it.

@@ -14,8 +14,9 @@ final class Announcer {
     case olderConfig
   }
 
-  private enum Step {
+  private enum Step: Equatable {
     case loadDropped, removeDropped, config, keepDropped, forgetDropped
+    case clearState(topic: String)
   }
 
   private static let droppedLimit: Int = 500
@@ -57,7 +58,9 @@ final class Announcer {
     if dropped.count + gone.count > Self.droppedLimit { dropped = [:] }
     dropped.merge(gone.map { ($0.key, $0.value) }) { $1 }
     guard message.topic == configTopic, !gone.isEmpty else { return nil }
-    steps = [.keepDropped, .removeDropped, .config]
+    let unused: Set<String> = Set(gone.compactMap(\.value.stateTopic)).subtracting(
+      entities.values.compactMap(\.stateTopic))
+    steps = [.keepDropped, .removeDropped, .config] + unused.filter(topics.isState).sorted().map(Step.clearState)
     return .olderConfig
   }
 
@@ -83,6 +86,7 @@ final class Announcer {
     case .keepDropped:
       return try MQTTMessage(
         topic: topics.dropped, json: DeviceConfig.Components(components: dropped), isRetained: true)
+    case .clearState(let topic): return MQTTMessage(topic: topic, payload: "", isRetained: true)
     case .forgetDropped:
       dropped = [:]
       return MQTTMessage(topic: topics.dropped, payload: "", isRetained: true)

@@ -8,7 +8,7 @@ enum DefaultID {
   static func make(for programName: String) -> String {
     let name: String = String(decoding: programName.utf8.prefix(48).filter(Topics.isPlain), as: UTF8.self)
     let identity: [UInt8] = sources.lazy.compactMap { try? SmallFile.bytes(at: $0, upTo: 256) }.first ?? []
-    // FNV-1a, because neither number should be shown to others as it is.
+    // A hash (FNV-1a), since a serial number or a machine id should not be shown to others.
     let hash: UInt32 = identity.reduce(2_166_136_261) { ($0 ^ UInt32($1)) &* 16_777_619 }
     return "\(name)-\(String(0x1_0000_0000 + Int(hash), radix: 16).dropFirst())"
   }

@@ -18,9 +18,10 @@ extension MQTTBroker {
       passwordFile = (path, value.scalarText ?? path)
       if user == nil { value.error("a password needs a user", fix: "add user = \"NAME\"", atKey: true) }
     }
-    // At the table, because a message quotes the line that it is about.
-    if table.members.contains(where: { $0.key.lowercased() == "password" }), table["password"] != nil {
-      table.error("a wiring file is no place for a password", fix: "put it in a file, and name that in 'password-file'")
+    if table.members.contains(where: { $0.key.lowercased() == "password" }), let value = table["password"] {
+      value.error(
+        "a wiring file is no place for a password", fix: "put it in a file, and name that in 'password-file'",
+        atKey: true)
     }
     caFile = table["ca-file"]?.path(like: "/etc/cooler/ca.crt")
     usesTLS = table["tls"]?.flag() ?? (caFile != nil)

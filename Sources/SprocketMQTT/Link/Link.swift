@@ -88,7 +88,11 @@ final class Link {
     probe.note(state: ending.needsAttention ? "unavailable" : "absent")
     if ending.reason != lastReason { context.log.warning("\(title): \(ending.reason)") }
     lastReason = ending.reason
-    guard let since = connectedAt.take() else { return }
+    // A broker that is away between the drops is being restarted, and is not choosing between two clients.
+    guard let since = connectedAt.take() else {
+      timesThrownOff = 0
+      return
+    }
     probe.noteDisconnection()
     probe.note(news: MQTTBridge.Status.disconnected)
     if context.now - since >= Self.goodConnection { (pause, timesThrownOff) = (Self.firstPause, 0) }

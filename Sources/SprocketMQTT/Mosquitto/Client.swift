@@ -3,7 +3,9 @@ import Glibc
 import SprocketDrivers
 import SprocketKinds
 
-/// The one owner of a libmosquitto client, which serves one connection. A second would get what the first left unsent.
+/// The one owner of a libmosquitto client, which serves one connection.
+///
+/// A client that connected again would send what it had left unsent, however old that was.
 final class Client {
   /// A call that failed, with the `errno` that it left.
   struct Failure: Error {

@@ -25,6 +25,8 @@ extension Ending {
       .unusable(
         broker.user.map { "it refused the user '\($0)'; check 'user' and the password" }
           ?? "it does not take anonymous clients; give 'user' and 'password-file' in the wiring file")
+    case MQTT_RC_RETAIN_NOT_SUPPORTED, MQTT_RC_QOS_NOT_SUPPORTED:
+      .unusable("it forbids retained messages or QoS 1, and the bridge needs both; allow them in its settings")
     case MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION: .unusable("it does not speak MQTT 5; use Mosquitto 1.6 or later")
     default: .unusable("it refused the connection (\(String(cString: mosquitto_reason_string(answer)).lowercased()))")
     }

@@ -9,7 +9,9 @@ final class Session {
   /// libmosquitto's own queue has no bound, so it is given no more than this many messages at a time.
   private static let unfinishedLimit: Int = 16
   /// A wait that overruns by this much shows that the process was suspended.
-  private static let longestOverrun: Duration = .seconds(5)
+  private static let longestOverrun: Duration = .seconds(3)
+  /// A suspension within one wait goes unseen, so no wait is longer than this.
+  private static let longestWait: Duration = .seconds(4)
   private static let lastWords: Duration = .milliseconds(300)
 
   private let broker: MQTTBroker
@@ -56,7 +58,7 @@ final class Session {
     mailbox.with { $0.isConnected = true }
     post(.connected)
     while !isClosing {
-      try step(client, waitingUpTo: keepAlive / 8)
+      try step(client, waitingUpTo: min(keepAlive / 8, Self.longestWait))
       guard isLoopAlive() else {
         // Commands that waited through a hang are stale. Closing the socket has the broker publish the will.
         mailbox.with { $0.incoming = Mailbox.Queue() }

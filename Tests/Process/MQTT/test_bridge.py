@@ -26,6 +26,7 @@ def test_a_simulated_cooler_is_seen_and_set_through_a_real_broker(broker, launch
     watcher.publish(f"{topics}/set-point/set", "12.5")
     watcher.wait_for(f"{topics}/set-point", "12.5")
     assert app.tool("get", "set-point") == "12.5\n"
+    assert "warning" not in app.log()
 
 
 def test_without_real_a_simulation_leaves_the_broker_alone(broker, launch):

@@ -12,7 +12,7 @@ PASSWORD = " s3cret ü#"
 @pytest.fixture
 def guarded_port(broker, tmp_path):
     subprocess.run(["mosquitto_passwd", "-c", "-b", tmp_path / "users", "cellar", PASSWORD], check=True)
-    (tmp_path / "acl").write_text("user cellar\ntopic sprocket/#\ntopic read rig/#\n")
+    (tmp_path / "acl").write_text("user cellar\ntopic sprocket/rig/#\ntopic read rig/#\n")
     port = broker.listen(f"password_file {tmp_path}/users", f"acl_file {tmp_path}/acl")
     broker.start()
     return port
@@ -64,6 +64,14 @@ def test_a_topic_that_the_broker_forbids_is_named_and_counted(broker, guarded_po
     app.wait_for("it refused a message on homeassistant/device/rig/config (not authorized)")
     broker.watch().publish("rig/echo", "hello")
     app.wait_until(unsent=1)
+
+    other = launch(
+        wiring(
+            guarded_port, f'user = "cellar"\npassword-file = "{tmp_path}/password"\ndiscovery = false', name="barred"
+        )
+    )
+    other.wait_for("it refused a message on sprocket/barred/temperature")
+    assert "accepts a connection" not in doctor(other)
 
 
 def test_tls_works_and_each_mistake_in_it_is_named(broker, launch, authority, tmp_path):

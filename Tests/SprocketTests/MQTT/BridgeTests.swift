@@ -111,6 +111,20 @@ import Testing
     #expect { _ = try makeBench(filters: [filter]) } throws: { "\($0)".contains(reason) }
   }
 
+  @Test func aLaterVersionClearsWhatItHasDropped() throws {
+    let bench = try makeBench(start: BenchStart(unplugged: ["home"]))
+    let broker = try bench.device(MQTTBroker.self, "home")
+    let topics = ["sprocket/simulated/old", "another/device", "sprocket/simulated/status", Self.level]
+    let entities = topics.enumerated().map { #""k\#($0)": {"platform": "sensor", "state_topic": "\#($1)"}"# }
+    for topic in topics { broker.publish("5", to: topic, retained: true) }
+    broker.publish(
+      "{\"components\": {\(entities.joined(separator: ","))}}", to: "homeassistant/device/simulated/config",
+      retained: true)
+    bench.plug("home")
+    bench.advance(by: .seconds(2))
+    #expect(broker.takeMessages().filter(\.payload.isEmpty).map(\.topic) == [topics[0]])
+  }
+
   @Test func withNoTableTheAppRunsWithNoBroker() throws {
     let bench = try makeBench(board: .text("format = 1"))
     let message = MQTTMessage(topic: "a", payload: "b")
@@ -124,6 +138,10 @@ import Testing
     ("[mqtt.home]\nhost = 'me:s3cret@a'", "'password-file'"), ("[mqtt.home]\nhost = 'a'\nid = 'a.b'", "hyphens"),
     ("[mqtt.home]\nhost = 'a'\nuser = 'me'\nPassword = 's3cret'", "no place for a password"),
     ("[mqtt.home]\nhost = 'a'\npassword-file = '/a'", "needs a user"),
+    ("[mqtt.home]\nhost = 'a'\npasswd = 's3cret'", "unknown key 'passwd'"), ("[mqtt.home]\npassword: s3cret", ":3:"),
+    ("[mqtt.home]\npassword = s3cret!", "'password-file'"), ("[mqtt]\npassword = 's3cret'", "'password-file'"),
+    ("[mqtt.home]\nhost = 'a'\nurl = 'mqtt://me:s3cret@a'", "unknown key 'url'"),
+    ("[mqtt]\nhome = { host = 'a:1', password = 's3cret' }", "no place for a password"),
     ("[mqtt.home]\nhost = 'a'\nca-file = '~/a'", "in full"), ("[mqtt.home]\nhost = 'a'\nkeep-alive = '1s'", "5s"),
     ("[mqtt.home]\nhost = 'a'\nca-file = '/a'\ntls = false", "'tls' is off"),
     ("[mqtt.home]\nhost = 'a'\ndiscovery = 'a/#'", "discovery prefix"),
