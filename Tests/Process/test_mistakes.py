@@ -104,6 +104,8 @@ def test_every_error_is_on_the_line_of_a_mistake(errors):
     assert set(errors) == set(ALL), errors.get(None)
 
 
-@pytest.mark.parametrize("mistake", [*MISTAKES, *(pytest.param(each, marks=pytest.mark.xfail) for each in UNNAMED)])
+@pytest.mark.parametrize(
+    "mistake", [*MISTAKES, *(pytest.param(each, marks=pytest.mark.xfail(strict=True)) for each in UNNAMED)]
+)
 def test_the_first_error_names_the_mistake(errors, mistake):
     assert re.search(ALL[mistake], errors[mistake][0]), errors[mistake]

@@ -97,7 +97,7 @@ public struct Control<Frame, Event>: Wiring {
     _ name: String, _ value: @escaping (Frame) -> Value, among choices: [Value], event: @escaping (Value) -> Event
   ) -> Control {
     let spec: ControlSpec = ControlSpec(.choice, name, among: choices)
-    return Control(spec, showing: { value($0) }, among: choices) { event(choices[spec.choice(in: $0)]) }
+    return Control(spec, showing: { value($0) }, among: choices, event: { event(choices[spec.choice(in: $0)]) })
   }
 
   /// Shows text, and lets it be set to one line of up to `maxLength` characters, which is at most 255.
