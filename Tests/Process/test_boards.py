@@ -123,6 +123,22 @@ def test_another_uart_is_never_taken_for_the_headers(run, machine, compatible, t
     assert (status, complaint in output) == (1, True), output
 
 
+@pytest.mark.parametrize(("line", "is_routed"), [(18, True), (40, False)])
+def test_the_doctor_sees_a_pwm_controller_that_is_routed_to_other_pins(run, machine, line, is_routed):
+    fake, tree = machine("raspberrypi,4-model-b"), "sys/firmware/devicetree/base/soc"
+    cells = {"pwm@7e20c000/pinctrl-0": 7, "gpio@7e200000/pwm/phandle": 7, "gpio@7e200000/pwm/brcm,pins": line}
+    for path, number in cells.items():
+        fake.write(f"{tree}/{path}", f"\0\0\0{chr(number)}")
+    status, output, _ = run("sprocket doctor --board wiring.toml", 'pwm.fan.pin = "GPIO18"', on=fake)
+    assert (status == 0, "routed to other pins" not in output) == (is_routed, is_routed), output
+
+
+def test_the_manuals_boot_config_is_what_the_tool_prints(run):
+    page = (ROOT / "docs/first-board.md").read_text()
+    wiring, printed = (page.split(f"```{language}\n")[1].split("```")[0] for language in ["toml", "ini"])
+    assert run("sprocket boot-config", wiring.split("\n", 2)[2], "raspberry-pi-4b")[1] == printed
+
+
 def test_a_line_that_ends_in_a_backslash_can_be_followed_by_any_letter(run):
     status, output, _ = run("sprocket check wiring.toml", 'ports.a.device = """/dev/caf\\\n  é"""')
     assert (status, "/dev/café" in output) == (0, True)
