@@ -168,17 +168,6 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     }
   }
 
-  /// Plays a script in the format of `--script`, with its times counted from now.
-  public func play(_ script: String, file: StaticString = #filePath, line: UInt = #line) {
-    act(file, line) { board in
-      let script = try Script(text: script, path: "<script>", for: board, controls: simulation.loop.controls)
-      guard script.steps.allSatisfy({ $0.time != nil }) else {
-        throw Fault(.other, "the app has already started; instead of 'before', give the bench a BenchStart")
-      }
-      try script.play(onRunning: simulation)
-    }
-  }
-
   /// Waits, in real time, for effects that have left the bench's control: on the main actor, say, or in `Task.sleep`.
   /// Virtual time stands still meanwhile. It fails the test if `isDone` is not true of the frame within `timeout`.
   public func wait(

@@ -29,7 +29,8 @@ struct Inventor {
     var all: [(name: String, kind: Disturbances, target: Target)] = []
     all += board.pins.filter(\.isInput).map { ($0.name, .inputs, .input($0.name)) }
     for port in board.ports {
-      all.append((port.name, .deviceFaults, .device(port.name)))
+      // A PWM channel is part of the board, and cannot come loose.
+      if !(port.part?.chip is HardwarePWM.Simulated) { all.append((port.name, .deviceFaults, .device(port.name))) }
       if port.part?.chip.quantities.isEmpty == false { all.append((port.name, .inputs, .sensor(port.name))) }
       guard port.part == nil || messages[port.name] != nil else { continue }
       all.append((port.name, .traffic, .traffic(port.name, messages: messages[port.name] ?? [])))
@@ -62,9 +63,9 @@ struct Inventor {
   }
 
   /// Short, middling and long pauses are all common, since races hide in the first and timeouts in the last.
-  func delay(_ dice: inout Dice) -> Duration {
+  func delay(mayBeLong: Bool = true, _ dice: inout Dice) -> Duration {
     let scales: [Duration] = [0, 20, 300, 3000, 3000, 10_000, 30_000].map { .milliseconds($0) }
-    let scale: Duration = dice.roll(12) == 0 ? longestDelay : dice.pick(scales)
+    let scale: Duration = mayBeLong && dice.roll(12) == 0 ? longestDelay : dice.pick(scales)
     return dice.duration(upTo: min(scale, longestDelay))
   }
 
@@ -94,7 +95,7 @@ struct Inventor {
     case .fault(let name):
       return .fault(name, isOn: board.world?.faults.contains { $0.name == name && $0.isOn } != true)
     case .clock: return .jumpClock(by: jump(in: trial, &dice))
-    case .power: return .cutPower(for: dice.roll(4) == 0 ? delay(&dice) : Script.usualPowerCut)
+    case .power: return .cutPower(for: dice.roll(4) == 0 ? delay(mayBeLong: false, &dice) : Script.usualPowerCut)
     }
   }
 

@@ -13,7 +13,7 @@ final class Search {
 
   /// The usual budget. A simple app uses up its runs first, and a busy one its work.
   private static let usualRuns: Int = 500
-  private static let usualWork: Int = 300_000
+  private static let usualWork: Int = 150_000
   private static let stepsPerRun: Int = 12
 
   let coverage: Coverage = Coverage()
@@ -24,8 +24,8 @@ final class Search {
   private var leadIndices: [String: Int] = [:]
   private var timesSeen: [String: Int] = [:]
   private var work: Int = 0
-  /// Such waits are long, so only a search that has a budget of work makes them.
-  private var waitsForChanges: Bool = true
+  /// How often a long wait has begun in each situation. Nil where runs must not depend on one another.
+  private var longWaits: [[String]: Int]? = [:]
   /// The most work that one run or one shrinking is worth.
   private var limits: (run: Int, shrinking: Int) = (usualWork / 20, usualWork)
 
@@ -46,7 +46,7 @@ final class Search {
   }
 
   func play(seeds: some Sequence<Int>, steps: Int) throws -> Counterexample? {
-    (limits.run, waitsForChanges) = (.max, false)
+    (limits.run, longWaits) = (.max, nil)
     for (count, seed) in seeds.enumerated() {
       var dice: Dice = Dice(seed: seed)
       if let found = try run(from: nil, steps: steps, seed: seed, &dice) { return found }
@@ -76,7 +76,7 @@ final class Search {
       trial.perform(try inventor.action(on: dice.pick(targets), in: trial, &dice))
     }
     pause(trial, &dice)
-    trial.waitForRules(workLimit: limits.run)
+    if isWorthALongWait(trial, &dice) { trial.waitForRules(workLimit: limits.run) }
     coverage.finish(trial)
     work += trial.work
     return try trial.failure.map { try counterexample(of: $0, in: trial, seed: seed) }
@@ -84,12 +84,23 @@ final class Search {
 
   /// Waiting for a change puts the next action just after it, and reaches a timeout however long that is.
   private func pause(_ trial: Trial, _ dice: inout Dice) {
-    if waitsForChanges, dice.roll(4) == 0 {
+    if dice.roll(3) == 0, isWorthALongWait(trial, &dice) {
       trial.waitForChange(until: trial.now + inventor.longestDelay, workLimit: limits.run)
     } else {
-      trial.wait(until: trial.now + inventor.delay(&dice)) { [limits, unowned trial] in trial.work >= limits.run }
+      let delay: Duration = inventor.delay(mayBeLong: longWaits == nil || dice.roll(4) == 0, &dice)
+      trial.wait(until: trial.now + delay) { [limits, unowned trial] in trial.work >= limits.run }
     }
     if !trial.isOver { note(Situation(of: trial), in: trial) }
+  }
+
+  /// Long waits take most of the work, so they grow rarer in a situation that has had some.
+  private func isWorthALongWait(_ trial: Trial, _ dice: inout Dice) -> Bool {
+    guard longWaits != nil, !trial.isOver else { return false }
+    let key: [String] = Situation(of: trial).outline
+    let count: Int = longWaits?[key] ?? 0
+    guard dice.roll(count + 1) == 0 else { return false }
+    longWaits?[key] = count + 1
+    return true
   }
 
   private func counterexample(of failure: Trial.Failure, in trial: Trial, seed: Int) throws -> Counterexample {

@@ -71,6 +71,9 @@ struct Shrinker {
     for other in Self.roundPauses.filter({ $0 < pause }) + others {
       if try adopt(Self.moving(steps, from: index, by: other - pause)) { return }
     }
+    // The later steps may have to stay where they are.
+    guard pause > .zero, index + 1 < steps.count else { return }
+    _ = try adopt(Self.moving(Self.moving(steps, from: index, by: .zero - pause), from: index + 1, by: pause))
   }
 
   private static func plainer(than action: Script.Action) -> [Script.Action] {

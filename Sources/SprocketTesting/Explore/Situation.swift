@@ -8,22 +8,25 @@ struct Situation {
   let app: String
   /// The same facts one by one, and with them the rough size of each number and what is wrong with the plant.
   let facts: [String]
+  /// The app's part, and what is wrong with the plant.
+  let outline: [String]
 
   init(of trial: Trial) {
     var discrete: [String] = trial.board.pins.filter { !$0.isInput }.map { "\($0.name) \($0.isOn)" }
     discrete += trial.rules.enumerated().map { "rule \($0) \($1.isTrue)" }
-    var others: [String] = []
+    var sizes: [String] = []
     for leaf in Fields.leaves(of: trial.simulation.program.currentFrame, limit: Self.mostValues) {
-      discrete.append("\(leaf.path) \(Self.outline(of: leaf))")
-      if let size = Self.size(of: leaf.value) { others.append("\(leaf.path) ~\(size)") }
+      discrete.append("\(leaf.path) \(Self.gist(of: leaf))")
+      if let size = Self.size(of: leaf.value) { sizes.append("\(leaf.path) ~\(size)") }
     }
-    others += (trial.board.world?.faults ?? []).filter(\.isOn).map { "fault \($0.name)" }
-    others += trial.board.ports.filter { !$0.peer.isPlugged }.map { "unplugged \($0.name)" }
+    var faults: [String] = (trial.board.world?.faults ?? []).filter(\.isOn).map { "fault \($0.name)" }
+    faults += trial.board.ports.filter { !$0.peer.isPlugged }.map { "unplugged \($0.name)" }
     app = discrete.joined(separator: "\n")
-    facts = discrete + others + [app]
+    facts = discrete + sizes + faults + [app]
+    outline = faults + [app]
   }
 
-  private static func outline(of leaf: Fields.Leaf) -> String {
+  private static func gist(of leaf: Fields.Leaf) -> String {
     if let count = leaf.value as? any BinaryInteger { return "\(min(max(Int(clamping: count), -1), 4))" }
     if leaf.value is Bool || leaf.text == "nil" { return leaf.text }
     return Mirror(reflecting: leaf.value).displayStyle == .set ? leaf.text : EnumCases.name(of: leaf.value) ?? ""

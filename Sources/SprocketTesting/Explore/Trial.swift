@@ -22,7 +22,8 @@ final class Trial {
   /// How many times the app has settled, which is how a search counts its work.
   private(set) var work: Int = 0
 
-  private let bench: AnyObject
+  /// Keeps the bench, and gives it back to its test.
+  private let detach: () -> Void
   /// The ends of presses and power cuts that are still to come, in order.
   private var endings: [(time: Instant, action: Script.Action)] = []
   private var startCount: Int
@@ -34,7 +35,8 @@ final class Trial {
   {
     let stated: Rules = Rules()
     try state(bench, stated)
-    (self.bench, simulation, rules, start) = (bench, bench.simulation, stated.all, bench.now)
+    detach = { (bench.divertFailure, bench.journal.onEvent, bench.simulation.onSettling) = (nil, nil, nil) }
+    (simulation, rules, start) = (bench.simulation, stated.all, bench.now)
     (earlier, startCount) = ((bench.journal.events, bench.journal.traffic), bench.simulation.startCount)
     bench.isExhaustive = false
     bench.divertFailure = { [weak self] in self?.fail($0) }
@@ -42,6 +44,10 @@ final class Trial {
     simulation.board.observe { [weak self] in self?.note($0) }
     simulation.onSettling = { [weak self] in self?.noteSettling() ?? true }
     checkRules()
+  }
+
+  deinit {
+    detach()
   }
 
   var board: SimulatedBoard { simulation.board }
