@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-home-assistant test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -20,7 +20,7 @@ demo: ## Run `counter` in the panel, or with no terminal, play a script.
 
 test: ## Run the unit tests, and the release builds as real processes.
 	@scripts/install-packages build test
-	swift test $(SPROCKET_SWIFT_FLAGS)
+	swift test $(SPROCKET_SWIFT_FLAGS) --skip PlantedBugTests
 	$(RELEASE)
 	$(PYTEST) Tests/Process --ignore Tests/Process/Page --ignore Tests/Process/Modbus --ignore Tests/Process/HomeAssistant
 
@@ -38,6 +38,10 @@ test-home-assistant: ## Have the real Home Assistant judge discovery. It needs m
 	@scripts/install-packages build test
 	$(RELEASE)
 	$(PYTEST) Tests/Process/HomeAssistant
+
+test-explore: ## Have `explore` find ten planted bugs, and nothing wrong with the examples.
+	@scripts/install-packages build test
+	swift test $(SPROCKET_SWIFT_FLAGS) --filter PlantedBugTests
 
 test-docs: ## Compile the manual's Swift, follow its links, and build its driver as a package of its own.
 	@scripts/install-packages build test
@@ -74,7 +78,7 @@ lab-systems: ## Build what the lab needs and no change to the code affects: its 
 	scripts/lab/root.sh bookworm
 	scripts/lab/root.sh trixie
 
-long: fuzz races test-home-assistant test-arm64 test-pi lab-long ## Run the checks that are too slow for CI.
+long: fuzz races test-explore test-home-assistant test-arm64 test-pi lab-long ## Run the checks that are too slow for CI.
 
 lab-long: ## Run the tests of the lab that are marked `long`.
 	@scripts/install-packages build test bench debian13 lab

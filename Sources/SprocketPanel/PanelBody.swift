@@ -123,10 +123,11 @@ struct PanelBody {
     let (isSelected, picture): (Bool, [String]) = (state.selection == item, port.peer.picture)
     let isOpen: Bool = state.isOpen[item] ?? true
     let note: String = !port.peer.isPlugged ? "  unplugged" : board.isHeld(port.name) ? "  held" : ""
+    let nameWidth: Int = board.ports.map(\.name.count).max() ?? 0
     let caption: String = picture.count == 1 ? picture[0] : port.noun
     var lines: [StyledLine] = [
       StyledLine(
-        (" \(isOpen ? " " : "▸") \(port.name.printable)", .plain),
+        (" \(isOpen ? " " : "▸") \(port.name.printable.padded(to: nameWidth))", .plain),
         ("  \(caption.printable)", picture.count == 1 ? .plain : .dim), (note, .yellow))
     ]
     if isOpen {

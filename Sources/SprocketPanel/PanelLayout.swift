@@ -66,8 +66,8 @@ struct PanelLayout {
       (" \(state.title.printable)", .bold), ("  simulated  \(clock)", .dim),
       (pace.speed > 1 ? "  ×\(pace.speed)" : "", .yellow), (pace.isPaused ? "  paused" : "", .yellow))
     let place: String = rows.count > room ? "  rows \(top + 1)-\(top + room) of \(rows.count) " : ""
-    let timeKeys: String = isTyping ? "" : "p pause · s step · + - speed "
-    let right: String = left.width + timeKeys.count + place.count < width ? timeKeys + place : place
+    let hints: [String] = isTyping ? [] : ["p pause · s step · + - speed ", "p pause · + - speed "]
+    let right: String = (hints.first { left.width + $0.count + place.count < width } ?? "") + place
     return left + StyledLine(("".padded(to: width - left.width - right.count) + right, .dim))
   }
 

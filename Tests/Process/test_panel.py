@@ -69,6 +69,21 @@ def test_keys_press_inputs_and_type_into_ports(panel):
     screen.assert_restored()
 
 
+def test_a_world_runs_faster_pauses_and_takes_a_fault_and_a_control(panel):
+    screen = panel("cooler")
+    screen.type("+", "+", "+")
+    screen.see(r"×600(.|\n)*celsius +24\.9")
+    screen.type("c")
+    screen.see(r"temperature +unknown(.|\n)*● dead-sensor(.|\n)*duty 100")
+    screen.type("p")
+    screen.see("paused")
+    screen.type("Down", "Enter", "31", "Enter")
+    screen.see("set-point +31 °C")
+    screen.type("q")
+    screen.see("status 0")
+    screen.assert_restored()
+
+
 @pytest.mark.parametrize(
     "ending", ["C-c", signal.SIGTERM, signal.SIGQUIT, signal.SIGSEGV, "fatal", "recurse", "libc-exit"]
 )

@@ -1,6 +1,7 @@
 extension StringProtocol {
   /// The text with everything that a terminal or a log reader would act on written as an escape.
   package var printable: String {
+    guard !utf8.allSatisfy({ (0x20...0x7E).contains($0) }) else { return String(self) }
     var result = ""
     for scalar in unicodeScalars {
       switch scalar.properties.generalCategory {
@@ -30,10 +31,12 @@ extension StringProtocol {
 
 extension Sequence<UInt8> {
   /// The bytes as the inside of a quoted string: ASCII as it is, and the rest as escapes.
-  package var escaped: String { map(\.escaped).joined() }
+  package var escaped: String { reduce(into: "") { $0 += $1.escaped } }
 }
 
 extension UInt8 {
+  private static let hexadecimalEscapes: [String] = (0..<256).map { "\\x" + $0.padded(to: 2, radix: 16) }
+
   fileprivate var escaped: String {
     switch self {
     case 0x0A: "\\n"
@@ -42,7 +45,7 @@ extension UInt8 {
     case 0x22: "\\\""
     case 0x5C: "\\\\"
     case 0x20...0x7E: String(UnicodeScalar(self))
-    default: "\\x" + padded(to: 2, radix: 16)
+    default: Self.hexadecimalEscapes[Int(self)]
     }
   }
 }

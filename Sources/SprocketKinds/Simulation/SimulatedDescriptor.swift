@@ -1,5 +1,5 @@
 /// A descriptor of a simulated device, which a driver watches as it would a real one. It is closed when this goes.
-public final class SimulatedDescriptor: SimulatedSource {
+public final class SimulatedDescriptor {
   private let poller: SimulatedPoller
   private let isReady: () -> Readiness
   /// The number to watch.

@@ -1,20 +1,12 @@
 import Synchronization
 
-/// A simulated device that a poller can watch.
-protocol SimulatedSource: AnyObject {
-  var readiness: Readiness { get }
-}
-
 /// Polls simulated devices, by a virtual clock.
 public final class SimulatedPoller: Poller {
   private struct Watch {
     let descriptor: Int32
     var interest: Readiness
     let token: UInt64
-  }
-
-  private struct WeakSource {
-    weak var source: (any SimulatedSource)?
+    let source: Unmanaged<SimulatedDescriptor>?
   }
 
   /// Far above any descriptor that a kernel hands out.
@@ -28,7 +20,8 @@ public final class SimulatedPoller: Poller {
   /// What the host has reported and the loop has yet to hear.
   private var hostResults: [PollResult] = []
   package let virtual: VirtualTime = VirtualTime()
-  private var sources: [Int32: WeakSource] = [:]
+  /// Not retained, and not weak, which is slow. Each takes itself out of this and the watches when it goes.
+  private var sources: [Int32: Unmanaged<SimulatedDescriptor>] = [:]
   private var nextDescriptor: Int32 = firstDescriptor
   private var watches: [Watch] = []
   private let flagBell: FlagBell
@@ -96,9 +89,9 @@ public final class SimulatedPoller: Poller {
     bell.ring()
   }
 
-  func open(_ source: any SimulatedSource) -> Int32 {
+  func open(_ source: SimulatedDescriptor) -> Int32 {
     defer { nextDescriptor = nextDescriptor == .max ? Self.firstDescriptor : nextDescriptor + 1 }
-    sources[nextDescriptor] = WeakSource(source: source)
+    sources[nextDescriptor] = .passUnretained(source)
     return nextDescriptor
   }
 
@@ -111,7 +104,8 @@ public final class SimulatedPoller: Poller {
 
   package func add(_ descriptor: Int32, interest: Readiness, token: UInt64) throws {
     if descriptor >= Self.firstDescriptor {
-      return watches.append(Watch(descriptor: descriptor, interest: interest, token: token))
+      return watches.append(
+        Watch(descriptor: descriptor, interest: interest, token: token, source: sources[descriptor]))
     }
     guard let host else {
       throw Fault(.other, "a driver watched a real descriptor on a test bench; have it ask context.isSimulated first")
@@ -146,10 +140,10 @@ public final class SimulatedPoller: Poller {
     }
     // Those served go to the back, as they do in epoll, so that none is starved.
     var examined = 0
-    while examined < watches.count, count < ready.count {
-      let watch = watches[examined]
+    for watch in watches {
+      guard count < ready.count else { break }
       examined += 1
-      let readiness = sources[watch.descriptor]?.source?.readiness.intersection(watch.interest.union(.hangUp)) ?? []
+      let readiness = watch.source?.takeUnretainedValue().readiness.intersection(watch.interest.union(.hangUp)) ?? []
       guard !readiness.isEmpty else { continue }
       ready[count] = PollResult(token: watch.token, readiness: readiness)
       count += 1
@@ -170,8 +164,9 @@ public final class SimulatedPoller: Poller {
   }
 
   package func takeSignals() -> Signals {
-    defer { signals = [] }
-    return signals.union(host?.takeSignals() ?? [])
+    // Not a literal, which would allocate at each ring of the bell.
+    defer { signals = Signals(rawValue: 0) }
+    return host.map { signals.union($0.takeSignals()) } ?? signals
   }
 }
 

@@ -105,7 +105,7 @@ struct Inventor {
       .filter { (61...8 * 86_400).contains($0) }
     if !distant.isEmpty, dice.roll(2) == 0 { return .seconds(dice.pick(distant) - 1) }
     let minutes: Int = 1 + dice.roll(dice.pick([5, 120, 1500, 8 * 1440]))
-    return .seconds(60 * minutes * (dice.roll(3) == 0 ? -1 : 1))
+    return .seconds(60 * minutes * dice.pick([-1, 1]))
   }
 
   /// A value that the control takes. The ends of a range are common.

@@ -13,7 +13,7 @@ final class Search {
 
   /// The usual budget. A simple app uses up its runs first, and a busy one its work.
   private static let usualRuns: Int = 500
-  private static let usualWork: Int = 150_000
+  private static let usualWork: Int = 300_000
   private static let stepsPerRun: Int = 12
 
   let coverage: Coverage = Coverage()
@@ -27,7 +27,7 @@ final class Search {
   /// How often a long wait has begun in each situation. Nil where runs must not depend on one another.
   private var longWaits: [[String]: Int]? = [:]
   /// The most work that one run or one shrinking is worth.
-  private var limits: (run: Int, shrinking: Int) = (usualWork / 20, usualWork)
+  private var limits: (run: Int, shrinking: Int) = (usualWork / 40, usualWork * 2 / 3)
 
   init(_ options: Inventor.Options, makeTrial: @escaping () throws -> Trial) throws {
     self.makeTrial = makeTrial
@@ -36,7 +36,7 @@ final class Search {
 
   func spend(effort: Double, seed: Int) throws -> Counterexample? {
     let (runs, budget): (Double, Double) = (Double(Self.usualRuns) * effort, Double(Self.usualWork) * effort)
-    limits = (max(Int(budget) / 20, limits.run), max(Int(budget), limits.shrinking))
+    limits = (max(Int(budget) / 40, limits.run), max(Int(budget) * 2 / 3, limits.shrinking))
     var dice: Dice = Dice(seed: seed)
     while Double(coverage.runCount) < runs, Double(work) < budget {
       let lead: Lead? = dice.roll(3) == 0 ? nil : takeLead(&dice)
@@ -84,8 +84,9 @@ final class Search {
 
   /// Waiting for a change puts the next action just after it, and reaches a timeout however long that is.
   private func pause(_ trial: Trial, _ dice: inout Dice) {
-    if dice.roll(3) == 0, isWorthALongWait(trial, &dice) {
-      trial.waitForChange(until: trial.now + inventor.longestDelay, workLimit: limits.run)
+    if dice.roll(4) == 0, isWorthALongWait(trial, &dice) {
+      let longest: Duration = inventor.longestDelay / dice.pick([1, 8, 8, 8])
+      trial.waitForChange(until: trial.now + .seconds(longest.components.seconds), workLimit: limits.run)
     } else {
       let delay: Duration = inventor.delay(mayBeLong: longWaits == nil || dice.roll(4) == 0, &dice)
       trial.wait(until: trial.now + delay) { [limits, unowned trial] in trial.work >= limits.run }

@@ -18,6 +18,7 @@ struct Shrinker {
   }
 
   mutating func shrink() throws -> Script {
+    try hurry()
     var before: [Script.Step]
     repeat {
       before = steps
@@ -32,6 +33,16 @@ struct Shrinker {
     }
     let end: Instant = .zero + .seconds((failure.time - start).components.seconds + 1)
     return Script(steps: steps + [Script.Step(time: end, action: .end)])
+  }
+
+  /// Cuts every long pause short at once if it can, since that makes every later attempt quicker.
+  private mutating func hurry() throws {
+    for longest in [Duration.seconds(2), .seconds(30), .seconds(120)] {
+      let candidate: [Script.Step] = steps.indices.reduce(steps) { moved, index in
+        Self.moving(moved, from: index, by: min(longest - pause(before: index), .zero))
+      }
+      if try candidate == steps || adopt(candidate) { return }
+    }
   }
 
   /// Whole runs of steps first, then ever shorter ones, and then any two, since some only matter as a pair.

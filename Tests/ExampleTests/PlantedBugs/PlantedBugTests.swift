@@ -5,7 +5,7 @@ import Testing
 @testable import pump
 
 /// `explore` must find each bug with its default budget, and none in the apps as they are.
-@Suite struct PlantedBugTests {
+@Suite(.serialized) struct PlantedBugTests {
   /// The script must be short, must break a rule when it is played, and must break none in the copy that has no bug.
   private func find<Bug, Frame, Event>(
     _ bug: Bug, start: (Bug?) throws -> TestBench<Frame, Event>, rules: (TestBench<Frame, Event>, Rules) throws -> Void

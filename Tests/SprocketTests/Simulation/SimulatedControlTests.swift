@@ -90,15 +90,21 @@ private struct Oven: App {
 
   @Test func exploreMovesEveryControlWithinItsRangeAndItsScriptReplays() throws {
     func isAllMoved(_ frame: Oven.Frame) -> Bool {
-      frame.celsius == 35 && frame.isLit && frame.mode == .off && frame.dish.count == 8 && frame.start.hour != 6
+      frame.celsius != 20 && frame.isLit && frame.mode != .bake && !frame.dish.isEmpty && frame.start.hour != 6
         && frame.beeps > 0
+    }
+    try explore(with: .controls, effort: 0.1) {
+      try TestBench(Oven())
+    } rules: { bench, rules in
+      rules.always("nothing is refused") { bench.log.isEmpty && (5...35).contains(bench.frame.celsius) }
+      for end in [5.0, 35] { rules.reaches("a set point of \(end)") { bench.frame.celsius == end } }
+      rules.reaches("the longest text") { bench.frame.dish.count == 8 }
     }
     var found: Counterexample?
     _ = failures {
       found = try explore {
         try TestBench(Oven())
       } rules: { bench, rules in
-        rules.always("nothing is refused") { bench.log.isEmpty && (5...35).contains(bench.frame.celsius) }
         rules.always("something has not moved") { !isAllMoved(bench.frame) }
       }.counterexample
     }
