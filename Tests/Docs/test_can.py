@@ -46,7 +46,7 @@ def test_it_shows_in_the_panel_and_in_status(node, tmp_path, monkeypatch):
         tmux = ["tmux", "-S", f"{folder}/tmux"]
         run(*tmux, "new-session", "-d", "-x", "100", "-y", "40", node, "--simulate", "--board", WIRING)
         try:
-            until(lambda: "CAN interface bus" in run(*tmux, "capture-pane", "-p"), "the panel")
+            until(lambda: "bus  CAN interface" in run(*tmux, "capture-pane", "-p"), "the panel")
             run(*tmux, "send-keys", "101#07", "Enter")
             until(lambda: "answers" in (screen := run(*tmux, "capture-pane", "-p")) and "181#07" in screen, "an answer")
             assert "can.bus  connected, 7 bytes in" in run(TOOL, "status", "can-node")

@@ -1,6 +1,6 @@
 """Real edges while the broker is silent. Each guest has the libmosquitto of its own Debian."""
 
-import json
+import re
 
 import pytest
 from bench import TRACING, App
@@ -29,6 +29,12 @@ TROUBLES = {
 }
 
 
+def delays(guest, chip):
+    """From the kernel's reading of each edge to its write of the lamp."""
+    reads = re.findall(rf"([\d.]+): gpio_value: {chip.base + SENSOR} get", guest.read(f"{TRACING}/trace"))
+    return [write.time - float(read) for read, write in zip(reads, chip.writes(LAMP), strict=True)]
+
+
 @pytest.mark.parametrize("trouble", TROUBLES)
 def test_edges_are_on_time_while_the_peer_is_silent(guest, chip, trouble):
     queue, keys = TROUBLES[trouble]
@@ -44,8 +50,7 @@ def test_edges_are_on_time_while_the_peer_is_silent(guest, chip, trouble):
             guest.run(f"echo >{TRACING}/trace")
             guest.run("; sleep 0.2; ".join(chip.pull(SENSOR, count % 2 == 0) for count in range(10)))
             until(lambda: chip.levels(LAMP) == [1, 0] * 5, "the lamp to follow every edge")
-            # From the kernel's stamp on an edge until the output had been written.
-            slowest = json.loads(guest.run("sprocket status MQTTRig --json"))["latencySeconds"]["max"]
+            slowest = max(delays(guest, chip))
             print(f"the slowest edge took {slowest * 1000:.1f} ms")
             assert "warning" not in app.log().replace("warning: MQTT broker 'home'", ""), app.log()
             assert "connected to" not in app.log()
