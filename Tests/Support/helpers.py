@@ -3,7 +3,9 @@
 import os
 import select
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = ROOT / os.environ.get("SWIFTPM_BUILD_DIR", ".build") / "release"
@@ -14,8 +16,12 @@ PINS = {
 # Only a failing test ever waits this long.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))
 
+Word = str | Path
+Environment = dict[str, str]
+Result = TypeVar("Result")
 
-def until(condition, what):
+
+def until(condition: Callable[[], Result], what: str) -> Result:
     """Polls for something that another process does, and returns it."""
     deadline = time.monotonic() + PATIENCE
     while True:
@@ -27,14 +33,14 @@ def until(condition, what):
         time.sleep(min(max(0.02, 2 * (time.monotonic() - asked)), 1))
 
 
-def compiler_flags(build):
+def compiler_flags(build: Path) -> list[Word]:
     """What swiftc needs to import Sprocket from the folder of a build."""
     maps = [*build.glob("C[A-Z]*.build/module.modulemap"), *ROOT.glob("CShims/*/module.modulemap")]
     flags = [word for path in maps for word in ["-Xcc", f"-fmodule-map-file={path}"]]
     return [*flags, "-Xcc", f"-I{ROOT}/CShims/CGPIO/include", "-I", build / "Modules", "-swift-version", "6"]
 
 
-def with_stand_ins(folder, scripts):
+def with_stand_ins(folder: Path, scripts: dict[str, str]) -> Environment:
     """An environment in which these bash scripts take the place of the programs that they are named after."""
     for name, script in scripts.items():
         (folder / name).write_text(f"#!/bin/bash -e\n{script}\n")
@@ -45,12 +51,12 @@ def with_stand_ins(folder, scripts):
 class Peer:
     """The far end of a serial port."""
 
-    def __init__(self, descriptor):
+    def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         self.pending = b""
         os.set_blocking(descriptor, False)
 
-    def exchange(self, data, is_done, chunk=65536):
+    def exchange(self, data: bytes, is_done: Callable[[bytearray], bool], chunk: int = 65536) -> bytes:
         """Writes and reads at once, so that neither side can block the other."""
         rest, received = memoryview(data), bytearray(self.pending)
         self.pending = b""
@@ -64,17 +70,17 @@ class Peer:
                 received += os.read(self.descriptor, chunk)
         return bytes(received)
 
-    def send(self, data):
+    def send(self, data: bytes) -> None:
         self.pending = self.exchange(data, lambda _: True)
 
-    def line(self):
+    def line(self) -> str:
         line, _, self.pending = self.exchange(b"", lambda received: b"\n" in received).partition(b"\n")
         return line.decode()
 
-    def ask(self, text):
+    def ask(self, text: str) -> str:
         self.send(text.encode() + b"\n")
         return self.line()
 
-    def do(self, command):
+    def do(self, command: str) -> None:
         """Gives TestRig a command."""
         assert self.ask(command) == f"done {command}"
