@@ -78,7 +78,7 @@ extension Panel {
     (state.top, state.followsSelection) = (layout.top, true)
   }
 
-  /// The selection comes along if it would go out of sight, and there is another to be had.
+  /// Scrolls by a page. If the selected row goes out of sight, one that is in sight is selected, if there is any.
   private func scroll(down: Bool) {
     let before: PanelLayout = layout
     (state.top, state.followsSelection) = (before.top + max(before.room - 1, 1) * (down ? 1 : -1), false)

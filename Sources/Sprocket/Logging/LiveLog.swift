@@ -45,7 +45,7 @@ final class LiveLog: Sendable {
   }
 
   private func add(_ line: RepeatLimit.Line, _ state: inout State) {
-    // After a drop it waits for real room, so that lines come in runs and not one by one between notices.
+    // After a drop, wait until the queue is half empty. Otherwise single lines would alternate with notices of drops.
     let room = state.untold == 0 ? Self.capacity : Self.capacity / 2
     guard state.waitingBytes < room, (try? worker.start()) != nil else {
       (state.untold, state.dropped) = (state.untold + 1, state.dropped + 1)

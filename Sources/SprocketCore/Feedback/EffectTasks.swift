@@ -1,7 +1,8 @@
 /// The effects of one feedback, from the order to start until their tasks have ended. It starts and cancels tasks at a
 /// pace that keeps both a turn and memory bounded.
 struct EffectTasks<Input> {
-  /// An effect. Its number is never reused, so what a cancelled one still sends is recognised. Its key is a lane.
+  /// Identifies an effect. Its number is never reused, so events that a cancelled effect still sends are recognised.
+  /// Its key is the lane that its events are queued in.
   struct ID: Hashable, Sendable {
     let key: Int
     let number: Int
@@ -56,7 +57,7 @@ struct EffectTasks<Input> {
     while let task = toCancel.popFirst() { task.cancel() }
   }
 
-  /// Cancels or starts one task, and returns false if there is none to do that to yet.
+  /// Cancels or starts one task. Returns false if no task can be cancelled or started yet.
   mutating func step(liveTasks: Int, start: (Input, ID) -> Task<Void, Never>) -> Bool {
     if let task = toCancel.popFirst() {
       task.cancel()

@@ -4,7 +4,8 @@ final class Sleepers: Sendable {
 
   private struct State {
     var queue: DeadlineQueue = DeadlineQueue()
-    /// By slot of the queue. A slot is free only once its task has left `sleep`, so a late cancellation finds no other.
+    /// The sleeping tasks, by their slot in the queue. A slot is reused only once its task has left `sleep`, so a late
+    /// cancellation cannot wake another task.
     var asleep: [Int: Continuation] = [:]
     var freeSlots: [Int] = []
     var isClosed: Bool = false

@@ -15,7 +15,7 @@ extension Examination {
 }
 
 extension BootConfig {
-  /// Systems before Debian 12 have the second. Later ones leave a note there.
+  /// Where `config.txt` may be. Before Debian 12 it was in `/boot`. Later systems leave only a note in that place.
   private static let folders: [String] = ["/boot/firmware", "/boot"]
 
   fileprivate func examine(on board: BoardDescription, _ examination: Examination) {
@@ -38,7 +38,7 @@ extension BootConfig {
           "\(path) has \(what), but it is not in effect",
           fix: "reboot; if that does not help, 'sudo vclog --msg' shows what the firmware made of it")
       case (true, _): examination.ok("\(path) has \(what)")
-      // Something else has turned it on, and its kind has looked at how.
+      // The line is missing, but the controller is running. The device's kind checks how it is set up.
       case (false, true?): break
       case (false, nil) where !setting.isUrgent: examination.note("\(path) lacks \(what)", fix: fix)
       case (false, _): examination.problem("\(path) lacks \(what)", fix: fix)

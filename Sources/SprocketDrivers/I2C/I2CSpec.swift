@@ -58,7 +58,7 @@ package struct I2CSpec: PartKind {
   package func linuxTransport(for claim: Claim) throws -> any PartTransport {
     guard bus.name != nil, let address else { return VirtualTransport(takesWrites: false) }
     guard drivesLoad(for: claim) else { return LinuxI2C(bus, address: address) }
-    // The safe actions have one path, so the chip must never be reached by another.
+    // The safe actions are prepared for the device node as it is now. So keep that path, and do not look it up again.
     do {
       return LinuxI2C(I2CBus(.path(try bus.path())), address: address)
     } catch {

@@ -21,7 +21,7 @@ final class LinuxI2C: PartTransport {
   }
 
   func carry(_ transfer: PartTransfer) throws {
-    // It is kept only on success: the kernel cannot finish removing an adapter that is open.
+    // The adapter stays open only if this transfer succeeds, because the kernel cannot finish removing an open one.
     guard let adapter = adapter.take() else { throw PartFailure.unavailable }
     transfer.makeRoom()
     let result: Result<Int32, Errno> =

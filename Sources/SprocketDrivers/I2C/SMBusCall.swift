@@ -35,7 +35,8 @@ struct SMBusCall {
     }
   }
 
-  /// A block begins with its length. A word goes low byte first, which is also its order in memory on every board.
+  /// Where the data begins. A block has its length first. A word needs no reordering, because SMBus sends the low byte
+  /// first, and that is its order in memory on every board.
   private var start: Int { request.size == I2C_SMBUS_I2C_BLOCK_DATA ? 1 : 0 }
 
   mutating func make(on descriptor: borrowing Descriptor) -> Result<Int32, Errno> {

@@ -42,7 +42,7 @@ final class LinuxPWM: PartTransport {
     (self.duty, isSetUp) = (duty, true)
   }
 
-  /// Each write is checked against the other values: the duty must fit in the period, which must not be 0.
+  /// The order of these writes matters. The kernel refuses any that leaves the duty above the period, or the period 0.
   private func setPeriodAndPolarity() throws {
     func current(_ file: String) -> String { SysfsFile.line(at: "\(folder)/\(file)") ?? "" }
     if current("period") != "\(spec.period)" {

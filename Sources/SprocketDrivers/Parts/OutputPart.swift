@@ -89,7 +89,8 @@ extension OutputPart {
         }
         continue
       }
-      // The first check comes before the first report, or a chip that always fails it would flap.
+      // Check before the first report. Otherwise a chip that always fails its check would be reported as working after
+      // every retry.
       if isCheckDue || !hasReported {
         try await check(chip)
         checkDue = showing.interval.map { context.now + $0 }

@@ -7,7 +7,7 @@ struct PartDetail: @unchecked Sendable {
   let simulate: () -> SimulatedChip
 }
 
-/// A kind whose devices are worked by parts. It gives the two ways to a device, and the rest is the same for all.
+/// A kind whose devices are driven by parts. Each gives a Linux transport and a simulated one, and shares the rest.
 package protocol PartKind: DeviceKind where Simulated == SimulatedPart {
   /// Devices with the same bus share a thread. Nil for one that is connected to nothing.
   var busName: String? { get }

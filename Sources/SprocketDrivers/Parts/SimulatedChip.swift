@@ -49,7 +49,7 @@ open class SimulatedChip {
   /// Makes a chip that has just been given power.
   public init() {}
 
-  /// Forgets what a loss of power would. A test calls it to play a dip in the supply.
+  /// Forgets whatever the real chip forgets when it loses power. A test calls it to play a dip in the supply.
   open func reset() {}
 
   /// Takes an I²C write, and says whether the chip acknowledges it.

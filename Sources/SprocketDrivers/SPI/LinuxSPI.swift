@@ -69,7 +69,7 @@ final class LinuxSPI: PartTransport {
     return message
   }
 
-  /// The mode outlives the app that set it.
+  /// This does not set the SPI mode, because the kernel keeps the one that the app set, even after the app has gone.
   static func safeAction(writing bytes: [UInt8], to path: String, hertz: Int) -> SafeAction {
     let structure: [UInt8] = withUnsafeBytes(of: message(length: bytes.count, hertz: hertz)) { Array($0) }
     return SafeAction.write(bytes, to: path).delivered(by: SPROCKET_SPI_ONE_MESSAGE, in: structure, pointerOffset: 0)

@@ -55,7 +55,7 @@ package struct SPISpec: PartKind {
   package func resources(on board: BoardDescription?) -> [Resource] {
     guard let busName else { return [] }
     let header: HeaderBus? = board?.buses.first { $0.name == busName || $0.device == busName }
-    // The kernel usually holds the other selects too, but for later ones that have to be asked for.
+    // The kernel usually holds the bus's other select pins too, except higher ones that need a setup of their own.
     let selects: [Resource] = (header?.channels ?? []).filter { $0.number <= select || $0.setup == nil }.compactMap {
       channel in
       board?.line(at: channel.pin).map {
@@ -97,7 +97,7 @@ package struct SPISpec: PartKind {
   package func linuxTransport(for claim: Claim) throws -> any PartTransport {
     guard busName != nil else { return VirtualTransport(takesWrites: false) }
     guard drivesLoad(for: claim) else { return LinuxSPI(self) }
-    // The safe actions have one path, so the chip must never be reached by another.
+    // The safe actions are prepared for the device node as it is now. So keep that path, and do not look it up again.
     var fixed: SPISpec = self
     do { fixed.place = .path(try path()) } catch {
       throw refusalToStart(error)

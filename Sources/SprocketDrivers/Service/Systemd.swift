@@ -19,7 +19,7 @@ package final class Systemd: ServiceManager {
     watchdogTimeout = sd_watchdog_enabled(0, &microseconds) > 0 ? .microseconds(microseconds) : nil
   }
 
-  /// A message that is lost does no harm that systemd would not then mend itself, by a restart.
+  /// A message that cannot be sent is dropped. At worst, systemd then restarts the app.
   package func tell(_ news: ServiceNews) {
     let message =
       switch news {

@@ -3,7 +3,7 @@ import SprocketKinds
 
 /// The files of one stored value, and the order of writing that a power cut cannot spoil.
 ///
-/// Nothing is ever overwritten unless a good file succeeds it. ``StateSearch`` decides which file to read.
+/// A file is replaced only once the new one is whole on the disk. ``StateSearch`` decides which file to read.
 final class StateFile: Sendable {
   let name: String
   private let version: Int

@@ -41,7 +41,7 @@ struct StateSearch<Value: Encodable> {
   }
 
   mutating func run(from current: String) throws -> Found {
-    // The last is what this version left when a later one took over, which a rollback comes back to.
+    // `copy` is what this version had stored when a later version took over. After a rollback, the app goes on from it.
     let (interim, copy) = (current + ".interim", "\(current).v\(version)")
     let found = try search([current, current + ".previous", copy], rollingBackTo: copy)
     guard found.isBeside else {

@@ -24,7 +24,8 @@ public struct Stored<Model: Codable & Equatable & Sendable>: RestoringDriver {
   private var isUrgent: (Model, Model) -> Bool = { _, _ in false }
   private var file: StateFile?
   private var pending: [StoredEvent] = []
-  /// The model as it was last rendered, and as the disk has it or is about to. Nil where that is in doubt.
+  /// `latest` is the model as it was last rendered. `written` is what the disk has or is about to have, or nil if that
+  /// is not known.
   private var latest: Model?
   private var written: Model?
   private var isWriting: Bool = false
@@ -106,7 +107,7 @@ public struct Stored<Model: Codable & Equatable & Sendable>: RestoringDriver {
     guard !isWriting, let latest, latest != written else { return }
     let due = skipsInterval ? retryAt : max(nextWriteAt, retryAt)
     guard context.now >= due else { return context.setDeadline(due) }
-    // Only now, because it looks inside the value, for a NaN.
+    // This comparison treats a NaN as equal to a NaN. It is slow, so it is made only once a write is due.
     guard differs(written, latest) else { return }
     wasUrgent = skipsInterval
     (isWriting, skipsInterval, written, nextWriteAt) = (true, false, latest, context.now + interval)

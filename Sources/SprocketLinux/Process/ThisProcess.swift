@@ -34,7 +34,8 @@ package enum ThisProcess {
     try systemCall { mlockall(MCL_CURRENT | MCL_FUTURE) }.orFault("lock memory, which needs LimitMEMLOCK=infinity")
   }
 
-  /// Below the kernel's interrupt threads, at 50, which deliver the edges. It is kept for what must preempt the loop.
+  /// The priority of a thread that must preempt the loop, which runs one lower. The kernel's interrupt threads deliver
+  /// the edges, so this stays below their 50.
   static let highestPriority: Int32 = 40
 
   static var isThreadRealTime: Bool { sched_getscheduler(0) & ~SPROCKET_SCHED_RESET_ON_FORK == SCHED_FIFO }

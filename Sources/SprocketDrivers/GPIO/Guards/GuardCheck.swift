@@ -53,7 +53,7 @@ struct GuardCheck {
     for (name, value) in names("off-when", in: table) where roles[name.lowercased()]?.isInput == false {
       value.error("'off-when' takes inputs, but \(name.quoted) is an output", fix: "use 'interlock' between outputs")
     }
-    // It might be a relay's line, and reading that as an input would mean nothing.
+    // A required pin that the app never uses cannot simply be read as an input, because it might be a relay's output.
     for (name, value) in names("requires", in: table)
     where !section.isTrial && roles[name.lowercased()] == nil && pins[name.lowercased()] != nil {
       value.error(
@@ -77,7 +77,8 @@ struct GuardCheck {
     }
   }
 
-  /// Whether a chain of pins that can be on together leads on to one that requires nothing.
+  /// Whether the chain's last pin can ever be on. It can if following `requires` leads to a pin that requires nothing,
+  /// through pins that may all be on together.
   /// - Parameter steps: When they run out the answer is yes, since the number of chains can be vast.
   private func canBeOn(_ chain: [PinSpec], steps: inout Int) -> Bool {
     guard let last = chain.last, !last.requires.isEmpty else { return true }

@@ -49,12 +49,12 @@ final class GuardedLine {
   var offAt: Instant = .zero
   /// When `max-on` began to count.
   var onSince: Instant?
-  /// Its place among the outputs that the app has asked for. Nil while the app wants it off.
+  /// Its place in the order in which the app asked for outputs to go on. Nil while the app wants it off.
   var turn: Int?
   /// Set by `max-on`, until the app has asked for off too.
   var isLockedOut: Bool = false
   private(set) var hold: Hold = .none
-  /// The trip that was last reported for this wish to go on.
+  /// The trip that was last reported since the app asked for on, so that it is not reported again.
   var refusal: GuardTrip?
   /// One of each kind at most.
   private var trips: [GuardTrip] = []
@@ -81,7 +81,7 @@ final class GuardedLine {
     return clearAt > restedAt ? (.deadTime, clearAt) : (.minOff, restedAt)
   }
 
-  /// Shows a hold in `status`, the panel and recordings. One that is a refusal is a trip too.
+  /// Shows a hold in `status`, the panel and recordings. `interlock`, `requires` and `off-when` also report a trip.
   func show(_ hold: Hold) {
     guard hold != self.hold else { return }
     self.hold = hold

@@ -38,7 +38,7 @@ extension PinSpec {
     return "Linux's driver of \(label.printable.quoted) ignores the 'bias' of \(name.quoted)"
   }
 
-  /// None of what a board's description has against a pin is certain to be wrong, so these are warnings.
+  /// The pin may work in spite of what the board's description says about it, so these are only warnings.
   private func check(_ table: WiringTable, against board: BoardDescription) {
     guard let pin = line.flatMap(board.pin(at:)) else { return }
     if let caution = pin.caution {

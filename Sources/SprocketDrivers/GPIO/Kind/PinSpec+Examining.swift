@@ -29,7 +29,7 @@ extension PinSpec {
         let pin = [chip.label, chip.parent].lazy.compactMap {
           $0.flatMap { board?.pin(at: LineAddress(chip: $0, offset: offset)) }
         }.first
-        // A known board's own lines, which reach no header, are nobody's concern.
+        // On a known board, skip the lines that reach no header, since the user cannot connect anything to them.
         guard board == nil || pin != nil else { continue }
         examination.note(
           "\(pin?.title ?? "\(chip.label) line \(offset)") is held by '\(holder)'",

@@ -90,7 +90,7 @@ final class CANLink {
     }
   }
 
-  /// A socket does not follow an interface that is made anew, so it is given up whatever has happened.
+  /// Always closes the socket. If the interface is removed and made again, an old socket never sees the new one.
   private func disconnect() throws {
     guard let socket = socket.take() else { return }
     context.unwatch(socket.descriptor)
