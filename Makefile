@@ -4,13 +4,14 @@ BUILD := $(or $(SWIFTPM_BUILD_DIR),.build)
 # As in a package, so that the tests run what a board would.
 RELEASE := swift build $(SPROCKET_SWIFT_FLAGS) -c release --static-swift-stdlib
 PYTEST := /usr/bin/python3 -m pytest -q -rfEs -p no:cacheprovider
+HARNESS := PYTHONPATH=Tests/Support /usr/bin/python3 -B Sources/Benchmarks/Harness
 
 PREFIX ?= /usr/local
 # Not every shell expands the tilde of PREFIX=~/.local.
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -93,18 +94,21 @@ budgets: ## Check the counts of instructions, allocations and system calls.
 bench: ## Measure Sprocket beside C, libuv and Python, and print one table.
 	@scripts/install-packages build bench
 	$(RELEASE)
-	/usr/bin/python3 -B Sources/Benchmarks/Harness/bench.py
-	/usr/bin/python3 -B Sources/Benchmarks/Harness/sizes.py
-	/usr/bin/python3 -B Sources/Benchmarks/Harness/bridge.py
+	$(HARNESS)/bench.py $(if $(ONLY),--only $(ONLY))
+
+count: ## Take single counts, with the functions that they are spent in: make count OF='line outputs'
+	@scripts/install-packages build bench
+	$(RELEASE)
+	$(HARNESS)/count.py --profile $(or $(OF),line)
 
 bench-lab: ## Measure edges against C, on an emulated machine.
 	@scripts/install-packages build test bench debian13 lab
 	LAB_SUITES=$${LAB_SUITES:-bookworm} scripts/lab/run -s Tests/Lab/measure_edges.py
 
-soak: ## Check for leaks over 100 million events, with unplugs and timers.
+soak: ## Check for leaks while a port, a bus, a Modbus unit and a broker come and go, ROUNDS (50) times.
 	@scripts/install-packages build bench
 	$(RELEASE)
-	/usr/bin/python3 -B Sources/Benchmarks/Harness/soak.py
+	$(HARNESS)/soak.py $(if $(ROUNDS),--rounds $(ROUNDS))
 
 races: ## Run the tests that use threads under Thread Sanitizer.
 	@scripts/install-packages build

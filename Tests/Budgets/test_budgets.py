@@ -3,43 +3,59 @@
 import counts
 import pytest
 import sizes
+from helpers import BINARIES
 from soak import soak
 
 
 def test_an_event():
-    assert 50 < counts.instructions("wires") <= 200
+    assert 50 < round(counts.instructions("wires").total) <= 188
 
 
 @pytest.mark.parametrize("wires", [8, 64, 256])
 def test_each_further_wire(wires):
-    assert 5 < counts.instructions_for_a_quiet_wire(wires) <= 50
+    assert 5 < round(counts.instructions_for_a_quiet_wire(wires).total) <= 49
 
 
 def test_a_wire_counts_the_same_among_few_and_many():
     few, many = map(counts.instructions_for_a_quiet_wire, (8, 256))
-    assert few == pytest.approx(many, abs=0.6), "the count depends on how long a turn takes"
+    assert few.total == pytest.approx(many.total, abs=0.6), "the count depends on how long a turn takes"
 
 
-@pytest.mark.parametrize(("workload", "limit"), [("scoped", 480), ("scoped-by-case", 700), ("outputs", 900)])
+@pytest.mark.parametrize(("workload", "limit"), [("scoped", 250), ("scoped-by-case", 700), ("outputs", 500)])
 def test_an_event_in_other_shapes_of_app(workload, limit):
-    assert counts.instructions(workload) <= limit
+    assert 50 < counts.instructions(workload).total <= limit
 
 
-def test_a_line():
-    assert counts.instructions_for_a_line() <= 1970
+def test_a_line_as_deployed():
+    assert 50 < counts.instructions_for_a_line().total <= 3000
+
+
+def test_a_line_with_no_recorder():
+    assert 50 < counts.instructions_for_a_line(records=False).total <= 900
+
+
+def test_a_line_as_deployed_allocates_only_for_a_rare_snapshot():
+    assert counts.allocations_for_a_line() <= 0.01
+
+
+def test_lines_and_ticks_allocate_nothing_with_no_recorder():
+    assert counts.allocations_for_a_line(records=False) == 0
+
+
+def test_memory_as_deployed_with_a_full_recording():
+    assert counts.memory_of_counter() <= 20e6
 
 
 def test_each_further_port():
-    one, many = map(counts.instructions_for_a_line, (1, 64))
-    assert (many - one) / 63 <= 250
+    assert 5 < counts.instructions_for_a_quiet_port().total <= 60
 
 
 def test_a_deadline_costs_little_more_among_ten_thousand():
-    assert counts.instructions("deadlines", 10_000) <= 1.3 * counts.instructions("deadlines", 10)
+    assert counts.instructions("deadlines", 10_000).total <= 1.3 * counts.instructions("deadlines", 10).total
 
 
 def test_a_large_frame_is_not_copied():
-    assert counts.instructions("large-frame", 1_000_000) <= counts.instructions("large-frame", 1000) + 5
+    assert counts.instructions("large-frame", 1_000_000).total <= counts.instructions("large-frame", 1000).total + 5
 
 
 @pytest.mark.parametrize(
@@ -69,14 +85,19 @@ def test_a_reading_allocates_nothing_on_any_thread():
 
 def test_counter_links_no_part():
     def has_parts(program):
-        return b"SprocketParts" in (counts.RELEASE / program).read_bytes()
+        return b"SprocketParts" in (BINARIES / program).read_bytes()
 
     assert has_parts("cooler")
     assert not has_parts("counter")
 
 
 def test_a_round_trip_is_a_wait_a_read_and_a_write():
-    assert counts.system_calls_for_a_round_trip() == pytest.approx(3, abs=0.05)
+    assert counts.system_calls_for_a_round_trip(records=False) == pytest.approx(3, abs=0.05)
+
+
+def test_the_recorder_adds_no_system_call_to_each_round_trip():
+    # A thread that wakes by the clock adds a fraction, which is larger on a slower machine.
+    assert 2.95 < counts.system_calls_for_a_round_trip() < 3.5
 
 
 def test_a_short_soak_leaks_nothing():

@@ -3,11 +3,12 @@
 import os
 import select
 
-import counts
 import pytest
 from allocations import Allocations
+from callgrind import Callgrind, for_each
+from counts import without_watchdog
 from helpers import PATIENCE
-from rig import RELEASE, Rig
+from rig import Rig, wiring
 
 
 def reply(request):
@@ -22,11 +23,9 @@ def reply(request):
     return body[0], request[:5] + bytes([len(frame)]) + frame if is_tcp else frame + crc.to_bytes(2, "little")
 
 
-def start(rig, command, environment, units, framing):
-    port = rig.port()
-    flags = rig.wiring(bus=port)
-    flags[1].write_text(f'{flags[1].read_text()}[app]\nunits = {units}\nframing = "{framing}"\n')
-    return rig.start(*command, *flags, environment=environment), port
+def service(rig, port, units, framing, *environments, records):
+    board = f'{wiring(bus=port)}[app]\nunits = {units}\nframing = "{framing}"\n'
+    return without_watchdog(rig.service("ModbusRig", board, *environments, records=records))
 
 
 def answer(port, count):
@@ -40,28 +39,37 @@ def answer(port, count):
     return asked
 
 
-@pytest.mark.parametrize("framing", ["rtu", "tcp"])
-def test_polling_allocates_nothing(framing):
+def allocations_for_a_reading(framing, records):
     with Rig() as rig:
-        counter = Allocations(rig.folder)
-        _, port = start(rig, [RELEASE / "ModbusRig"], counter.environment, 32, framing)
+        heap, port = Allocations(rig.folder), rig.port()
+        rig.start(service(rig, port, 32, framing, heap.environment, records=records))
         answer(port, 96)
-        warm = counter.on_the_loop()
+        warm = heap.in_all()
+        assert warm > 0
         assert sorted(answer(port, 320)) == sorted([*range(1, 33)] * 10)
-        assert counter.on_the_loop() == warm > 0
+        return (heap.in_all() - warm) / 32_000
+
+
+@pytest.mark.parametrize("framing", ["rtu", "tcp"])
+def test_polling_allocates_nothing_with_no_recorder(framing):
+    assert allocations_for_a_reading(framing, records=False) == 0
+
+
+def test_polling_as_deployed_allocates_only_for_a_rare_snapshot():
+    assert allocations_for_a_reading("rtu", records=True) <= 0.01
 
 
 def instructions_for_a_unit(units):
-    def total(count):
+    def measure(count):
         with Rig() as rig:
-            command, environment, profile = counts.callgrind(rig, RELEASE / "ModbusRig")
-            # RTU waits between requests, and under Valgrind a loop that waits for a timer spins.
-            app, port = start(rig, command, environment, units, "tcp")
+            callgrind, port = Callgrind(rig), rig.port()
+            # RTU waits between requests, which under Valgrind takes a hundred times as long.
+            app = rig.start(callgrind.watching(service(rig, port, units, "tcp", records=False)))
             answer(port, count)
             app.stop()
-            return counts.total_of(profile)
+            return callgrind.result()
 
-    return counts.each(total, 192)
+    return for_each(measure, 192).total
 
 
 def test_a_unit_costs_the_same_among_one_and_thirty_two():

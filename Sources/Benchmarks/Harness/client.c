@@ -1,5 +1,6 @@
 // The far end of a benchmark, in C so that its own cost does not flatten the ratios. Times are in nanoseconds.
 //   client trips COUNT FD       sends "inc" and waits for the reply, COUNT times, and prints each time
+//   client paced COUNT FD       the same, a millisecond apart
 //   client flood COUNT FD       sends COUNT lines while it reads the replies, and prints the time for all
 //   client start SOCKET CMD...  prints the time until CMD tells SOCKET that it is ready, or has ended
 //   client edges COUNT GAP PULL flips a gpio-sim input COUNT times, GAP apart, and prints the time for all
@@ -27,10 +28,12 @@ static void need(int is_so, const char *what) {
   exit(1);
 }
 
-static void trips(long count, int port) {
+static void trips(long count, long gap, int port) {
   int64_t *times = calloc((size_t)count, sizeof *times);
+  int flags = fcntl(port, F_GETFL);
   fcntl(port, F_SETFL, 0);
-  for (long i = 0; i < count; i++) {
+  for (int64_t i = 0, first = now(); i < count; i++) {
+    if (gap) sleep_until(first + i * gap);
     int64_t start = now();
     need(write(port, "inc\n", 4) == 4, "a write");
     ssize_t length;
@@ -38,6 +41,7 @@ static void trips(long count, int port) {
     while (buffer[length - 1] != '\n');
     times[i] = now() - start;
   }
+  fcntl(port, F_SETFL, flags);
   for (long i = 0; i < count; i++) printf("%ld\n", (long)times[i]);
 }
 
@@ -80,8 +84,7 @@ static void edges(long count, long gap, const char *path) {
   int pull = open(path, O_WRONLY);
   int64_t start = now();
   for (long i = 0; i < count; i++) {
-    struct timespec due = as_timespec(start + i * gap);
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+    sleep_until(start + i * gap);
     need(pwrite(pull, i % 2 ? "pull-down" : "pull-up", i % 2 ? 9 : 7, 0) > 0, "an edge");
   }
   printf("%ld\n", (long)(now() - start));
@@ -89,7 +92,8 @@ static void edges(long count, long gap, const char *path) {
 
 int main(int argc, char **argv) {
   need(argc >= 4, "reading the arguments");
-  if (!strcmp(argv[1], "trips")) trips(atol(argv[2]), atoi(argv[3]));
+  if (!strcmp(argv[1], "trips")) trips(atol(argv[2]), 0, atoi(argv[3]));
+  if (!strcmp(argv[1], "paced")) trips(atol(argv[2]), 1000000, atoi(argv[3]));
   if (!strcmp(argv[1], "flood")) flood(atol(argv[2]), atoi(argv[3]));
   if (!strcmp(argv[1], "start")) start(argv[2], argv + 3);
   if (!strcmp(argv[1], "edges") && argc > 4) edges(atol(argv[2]), atol(argv[3]), argv[4]);

@@ -10,3 +10,8 @@ static inline int64_t now(void) {
 static inline struct timespec as_timespec(int64_t nanoseconds) {
   return (struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
+
+static inline void sleep_until(int64_t nanoseconds) {
+  struct timespec due = as_timespec(nanoseconds);
+  clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+}

@@ -1,25 +1,31 @@
 """The programs under measurement, and the ptys that they talk on."""
 
+import ctypes
+import json
 import os
+import resource
 import subprocess
 import time
 import tty
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import Any, Self
 
-ROOT = Path(__file__).resolve().parents[3]
-RELEASE = ROOT / os.environ.get("SWIFTPM_BUILD_DIR", ".build") / "release"
-TOOLS = RELEASE.parent / "benchmarks"
-COUNTER_PINS = ("up", "down", "led", "beat")
+from helpers import BINARIES, ROOT, Environment, Word, until
+from mqtt import Broker
+from processes import Pty, Running
+from unit import Service
 
-Word = str | int | Path
-Environment = dict[str, str]
+TOOLS = ROOT / ".build/benchmarks"
+BASELINES = ROOT / "Sources/Benchmarks/Baselines"
+# Naming one that is already built saves building it again for each experiment.
+SPROCKET = os.environ.get("SPROCKET_TOOL", BINARIES / "sprocket")
 
 
-def run(*command: Word, environment: Environment | None = None, descriptors: Sequence[int] = ()) -> str:
+def run(*command: Word | int, environment: Environment | None = None, descriptors: Sequence[int] = ()) -> str:
     words = [str(word) for word in command]
     done = subprocess.run(words, env=os.environ | (environment or {}), pass_fds=descriptors, capture_output=True)
     if done.returncode != 0:
@@ -27,62 +33,109 @@ def run(*command: Word, environment: Environment | None = None, descriptors: Seq
     return done.stdout.decode()
 
 
-class Port:
-    """A pty behind a link, so that it can be unplugged and come back."""
+def processor_seconds(*command: Word, environment: Environment | None = None) -> float:
+    """Runs a program to its end."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*command, environment=environment)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    def __init__(self, link: Path) -> None:
-        self.link = link
-        self.plug()
+
+@cache
+def build_tools() -> None:
+    TOOLS.mkdir(parents=True, exist_ok=True)
+    run("make", "-C", ROOT, "-f", "Sources/Benchmarks/Makefile", f"OUT={TOOLS}")
+
+
+def merged(*environments: Environment) -> Environment:
+    """Each keeps the library that it preloads."""
+    libraries = " ".join(each["LD_PRELOAD"] for each in environments if each.get("LD_PRELOAD"))
+    return {name: value for each in environments for name, value in each.items()} | {"LD_PRELOAD": libraries}
+
+
+class Port(Pty):
+    """It holds both ends open, so that what is sent before the app has opened its end waits there."""
 
     def plug(self) -> None:
-        self.master, self.slave = os.openpty()
+        super().plug()
+        assert self.peer
+        self.master, self.slave = self.peer.descriptor, os.open(self.link, os.O_RDWR | os.O_NOCTTY)
         tty.setraw(self.slave)
-        self.link.symlink_to(os.ttyname(self.slave))
 
     def unplug(self) -> None:
-        self.link.unlink()
-        os.close(self.master)
-        os.close(self.slave)
+        if self.peer:
+            os.close(self.slave)
+        super().unplug()
+
+    def ask(self, line: str) -> str:
+        assert self.peer
+        return self.peer.ask(line)
 
     def client(self, mode: str, count: int) -> list[int]:
-        return [
-            int(line) for line in run(TOOLS / "client", mode, count, self.master, descriptors=[self.master]).split()
-        ]
+        return list(map(int, run(TOOLS / "client", mode, count, self.master, descriptors=[self.master]).split()))
 
 
-class Process:
-    def __init__(self, command: Sequence[Word], log: Path, environment: Environment) -> None:
-        self.log = log
-        with log.open("w") as file:
-            self.process = subprocess.Popen(list(map(str, command)), stderr=file, env=os.environ | environment)
-        self.proc = Path(f"/proc/{self.process.pid}")
+class Process(Running):
+    def bytes_of(self, field: str) -> int:
+        return 1024 * int(self.field(field))
 
-    def wait_for(self, text: str, count: int = 1) -> None:
-        deadline = time.monotonic() + 120
-        while self.log.read_text().count(text) < count:
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"{text!r} never came:\n{self.log.read_text()}")
-            time.sleep(0.005)
+    def processor_nanoseconds(self) -> int:
+        """Of all its threads, in the kernel too."""
+        clock = ctypes.c_int()
+        if error := ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock)):
+            raise OSError(error, f"the process has ended:\n{self.log()}")
+        return time.clock_gettime_ns(clock.value)
 
-    def kibibytes(self, field: str) -> int:
-        lines = (self.proc / "status").read_text().splitlines()
-        return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
+    def settle(self) -> None:
+        """Waits until every thread is asleep."""
+        self.wakes()
 
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
 
 
+class App(Process):
+    """A Sprocket app, run as its service."""
+
+    def __init__(self, service: Service, log_path: Path) -> None:
+        super().__init__(service.command, log_path, service.environment)
+        self.service = service
+
+    def wait_until_ready(self) -> None:
+        socket = self.service.runtime / "socket"
+        until(lambda: self.service.is_ready and socket.exists() or self.process.poll() is not None, "the app to start")
+        if self.process.poll() is not None or "recorder is off" in self.log():
+            raise RuntimeError(f"the app is not running as its unit says:\n{self.log()}")
+
+    def status(self) -> Any:
+        return json.loads(run(SPROCKET, "status", self.service.runtime / "socket", "--json"))
+
+    def check_all_was_recorded(self) -> None:
+        if missed := self.status()["unrecordedEvents"]:
+            raise RuntimeError(f"the recorder left out {missed} events, so it did less than its work")
+
+    def memory(self) -> int:
+        """What is resident, and whatever else its files in tmpfs take."""
+        self.settle()
+        files = sum(512 * path.stat().st_blocks for path in self.service.runtime.rglob("*"))
+        resident, mapped, is_its_file = 0, 0, False
+        for line in (self.proc / "smaps").read_text().splitlines():
+            name, *rest = line.split()
+            if not name.endswith(":"):
+                is_its_file = rest[-1].startswith(f"{self.service.runtime}/")
+            elif name == "Rss:":
+                resident += 1024 * int(rest[0])
+                mapped += 1024 * int(rest[0]) * is_its_file
+        return resident + max(files - mapped, 0)
+
+
 class Rig(ExitStack):
     """A scratch folder, and the ports and processes of one measurement, which end with it."""
 
     def __enter__(self) -> Self:
-        TOOLS.mkdir(exist_ok=True)
-        run("make", "-C", ROOT, "-f", "Sources/Benchmarks/Makefile", f"OUT={TOOLS}")
+        build_tools()
         self.folder = Path(self.enter_context(TemporaryDirectory()))
-        # A flight recording belongs in memory, as it is in a service.
-        memory = self.enter_context(TemporaryDirectory(dir="/dev/shm"))
-        self.environment = {"XDG_RUNTIME_DIR": memory, "STATE_DIRECTORY": str(self.folder)}
         self.files = 0
         return self
 
@@ -92,21 +145,49 @@ class Rig(ExitStack):
 
     def port(self) -> Port:
         port = Port(self.new_path())
+        port.plug()
         self.callback(port.unplug)
         return port
 
-    def wiring(self, pins: Sequence[str] = (), **ports: Port) -> list[Word]:
-        tables = [f'[pins.{name}]\npin = "virtual"\n' for name in pins]
-        tables += [f'[ports.{name}]\ndevice = "{port.link}"\n' for name, port in ports.items()]
-        path = self.new_path()
-        path.write_text("format = 1\n" + "".join(tables))
-        return ["--board", path]
+    def broker(self) -> Broker:
+        """One that is yet to be started."""
+        folder = self.new_path()
+        folder.mkdir()
+        broker = Broker(folder)
+        self.callback(broker.stop)
+        return broker
 
-    def start(self, *command: Word, environment: Environment | None = None, ports: int = 1) -> Process:
-        process = Process(command, self.new_path(), self.environment | (environment or {}))
+    def service(self, program: str, wiring: str, *environments: Environment, records: bool = True) -> Service:
+        """The service that `sprocket unit` writes for a program. Without `records`, it is given --no-recorder."""
+        folder, binary = self.new_path(), BINARIES / program
+        folder.mkdir()
+        board = folder / "wiring.toml"
+        board.write_text(wiring)
+        flags = [] if records else ["--no-recorder"]
+        environment = merged(*environments)
+        unit = run(SPROCKET, "unit", "measured", "--app", binary, "--board", board, *flags, environment=environment)
+        service = self.enter_context(Service(unit, binary, board))
+        service.environment |= environment
+        return service
+
+    def counter(self, port: Port, *environments: Environment, records: bool = True) -> Service:
+        pins = ("up", "down", "led", "beat")
+        return self.service("counter", wiring(pins, console=port), *environments, records=records)
+
+    def start(self, service: Service) -> App:
+        app = App(service, self.new_path())
+        self.callback(app.stop)
+        app.wait_until_ready()
+        return app
+
+    def start_baseline(self, *command: Word, environment: Environment | None = None) -> Process:
+        process = Process(command, self.new_path(), environment or {})
         self.callback(process.stop)
-        process.wait_for("opened", ports)
+        process.wait_for("opened")
         return process
 
-    def counter(self, port: Port) -> list[Word]:
-        return [RELEASE / "counter", *self.wiring(COUNTER_PINS, console=port)]
+
+def wiring(pins: Sequence[str] = (), **ports: Port) -> str:
+    tables = [f'[pins.{name}]\npin = "virtual"\n' for name in pins]
+    tables += [f'[ports.{name}]\ndevice = "{port.link}"\n' for name, port in ports.items()]
+    return "format = 1\n" + "".join(tables)

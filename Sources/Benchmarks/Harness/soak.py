@@ -1,20 +1,20 @@
 """`make soak`: floods `counter` while its ticker runs and its port comes and goes, and checks that it leaks nothing."""
 
-import os
 import sys
 from dataclasses import dataclass, field
 
-from counts import Allocations
+from allocations import Allocations
+from counts import without_watchdog
 from rig import Rig
 
 
 @dataclass
 class Holdings:
     heap_blocks: int
-    mapped_kibibytes: int
+    mapped_bytes: int
     descriptors: int
     # Not compared: it rises by a page whenever a queue that was allocated at the start first fills that far.
-    resident_kibibytes: int = field(compare=False)
+    resident_bytes: int = field(compare=False)
 
 
 def soak(events: int, unplugs: int) -> tuple[Holdings, Holdings]:
@@ -22,18 +22,17 @@ def soak(events: int, unplugs: int) -> tuple[Holdings, Holdings]:
     with Rig() as rig:
         port, heap = rig.port(), Allocations(rig.folder)
         # The log remembers the last minute's warnings, which would make the count depend on the moment.
-        app = rig.start(*rig.counter(port), "--log-level", "error", environment=heap.environment, ports=0)
+        service = without_watchdog(rig.counter(port, heap.environment, records=False))
+        service.command += ["--log-level", "error"]
+        app = rig.start(service)
         lines, warm_up, marks = events // unplugs, 5, []
         for cycle in range(1, warm_up + unplugs + 1):
-            os.write(port.master, b"blink 1\n")
-            os.read(port.master, 3)
+            port.ask("blink 1")
             port.client("flood", lines)
-            os.set_blocking(port.master, True)
-            os.write(port.master, b"get\n")
-            if (reply := os.read(port.master, 64)) != b"count %d\n" % (cycle * lines):
+            if (reply := port.ask("get")) != f"count {cycle * lines}":
                 raise RuntimeError(f"after {cycle * lines} lines it says {reply!r}")
-            descriptors = len(os.listdir(app.proc / "fd"))
-            marks.append(Holdings(heap.blocks_in_use(), app.kibibytes("VmData"), descriptors, app.kibibytes("RssAnon")))
+            descriptors = app.descriptors()
+            marks.append(Holdings(heap.blocks_in_use(), app.bytes_of("VmData"), descriptors, app.bytes_of("RssAnon")))
             port.unplug()
             port.plug()
         return marks[warm_up - 1], marks[-1]
