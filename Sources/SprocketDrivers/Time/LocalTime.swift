@@ -46,7 +46,10 @@ public struct LocalTime: Hashable, Sendable, Codable, CustomStringConvertible {
       "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))T\(timeOfDay)\(utcOffset < 0 ? "-" : "+")\(offset)"
   }
 
-  private var localSeconds: Int64 { unixSeconds &+ Int64(utcOffset) }
+  var localSeconds: Int64 { unixSeconds &+ Int64(utcOffset) }
+
+  /// A clock from before 2025 has not been set.
+  var isPlausible: Bool { unixSeconds >= 1_735_689_600 }
 
   /// Local days since the start of 1970.
   var dayNumber: Int { (Int(localSeconds) &- timeOfDay.seconds) / secondsPerDay }

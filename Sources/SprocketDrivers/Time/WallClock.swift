@@ -52,9 +52,6 @@ public struct WallClock: Driver {
     var rungDays: [Int] = []
   }
 
-  /// A clock from before 2025 has not been set.
-  private static let earliestPlausible: Int64 = 1_735_689_600
-
   private let reportsMinutes: Bool
   private let needsSynchronisation: Bool
   private let grace: Duration
@@ -120,7 +117,7 @@ public struct WallClock: Driver {
   private mutating func look(because cause: Cause?, _ context: DriverContext) {
     guard let clock else { return }
     let (now, isSynchronised) = (clock.localTime, clock.isSynchronised)
-    let isTrusted = needsSynchronisation ? isSynchronised : now.unixSeconds >= Self.earliestPlausible
+    let isTrusted = needsSynchronisation ? isSynchronised : now.isPlausible
     let previous = last
     last = (now, isSynchronised, isTrusted)
     defer { setDeadline(context) }
