@@ -116,7 +116,12 @@ package final class Simulation {
     defer { board.disk.restorePower() }
     try loop.stop()
     _ = board.poller.virtual.runEffects()
-    for part in board.parts { part.chip.reset() }
+    for part in board.parts {
+      // As if unplugged, and not just reset: that is a dip in mid-measurement, which a DS18B20 would report.
+      let fault: SimulatedChip.Fault? = part.chip.fault
+      part.chip.fault = .unplugged
+      part.chip.fault = fault
+    }
   }
 
   /// Starts the app again, from its seed and its stored state.

@@ -102,9 +102,12 @@ private struct ScriptParser {
     let isForInput: Bool = quoted == nil && (verb == "press" || ["on", "off"].contains(value.lowercased()))
     let input: Result<SimulatedBoard.Pin, any Error> = Result { try board.input(name) }
     let control: Result<Int, any Error> = Result { try controls.index(named: name) }
+    let isSettable: Bool = (try? control.get()).map { controls.specs[$0].isSettable } ?? false
+    if !isSettable, let port = try? board.port(name), let quantity = port.part?.chip.quantities.first {
+      throw problem("'\(port.name)' is a sensor; to set what it reads, write send \(port.name) \"\(quantity.name) 20\"")
+    }
     switch (input, control) {
-    case (.success, .failure): return nil
-    case (.success, _) where isForInput: return nil
+    case (.success, _) where isForInput || !isSettable: return nil
     case (.failure(let noInput), .failure(let noControl)) where isForInput:
       throw problem("\(noInput). Also, \(noControl)")
     default: break
