@@ -78,6 +78,9 @@ let package = Package(
     .executableTarget(name: "counter", dependencies: above("Sprocket"), path: "Sources/Examples/Counter"),
     .executableTarget(
       name: "cooler", dependencies: above("Sprocket", "SprocketMQTT", "SprocketParts"), path: "Sources/Examples/Cooler"),
+    .executableTarget(
+      name: "greenhouse", dependencies: above("Sprocket", "SprocketModbus", "SprocketMQTT", "SprocketParts"),
+      path: "Sources/Examples/Greenhouse"),
     .executableTarget(name: "gps", dependencies: above("Sprocket"), path: "Sources/Examples/GPS"),
     .executableTarget(name: "pump", dependencies: above("Sprocket", "SprocketModbus"), path: "Sources/Examples/Pump"),
     .executableTarget(name: "levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
@@ -94,7 +97,7 @@ let package = Package(
     .testTarget(
       name: "ExampleTests",
       dependencies: above(
-        "cooler", "counter", "gps", "marquee", "pump", "SprocketModbus", "SprocketMQTT", "SprocketParts",
+        "cooler", "counter", "gps", "greenhouse", "marquee", "pump", "SprocketModbus", "SprocketMQTT", "SprocketParts",
         "SprocketTesting")),
     .executableTarget(name: "ChangedCounter", dependencies: above("Sprocket"), path: "Tests/ChangedCounter"),
     .executableTarget(name: "ModbusRig", dependencies: above("Sprocket", "SprocketModbus"), path: "Tests/ModbusRig"),
