@@ -26,6 +26,6 @@ struct Secret {
     if text.isEmpty { return nil }
   }
 
-  /// A message may have cut a long value short, so its start is enough to go by.
+  /// Whether a message contains the secret. Only its start is compared, because messages cut long values short.
   func isQuoted(in message: String) -> Bool { message.firstRange(of: text.prefix(8)) != nil }
 }

@@ -73,7 +73,7 @@ final class RunningBridge {
     switch announcer?.hear(message) {
     case .birth where !isAnnouncementDue:
       isAnnouncementDue = true
-      // So that a fleet does not answer all at once.
+      // A random delay keeps many boards from all answering at once.
       context.setDeadline(context.now + link.randomDelay(upTo: .seconds(2)), id: Timing.announcement.rawValue)
     case .olderConfig: context.wakeAtEndOfTurn()
     default: break
@@ -128,8 +128,8 @@ final class RunningBridge {
     }
   }
 
-  /// Sends what the bridge owes, for as long as the link has room. `online` comes after the states, so that nothing
-  /// takes an earlier run's for this one's.
+  /// Sends what is waiting, while the link has room. `online` goes after the states, so that no client mistakes an
+  /// earlier run's retained states for current ones.
   func flush() {
     while link.hasRoomToSpare, let outgoing = announcer?.next() ?? relay.nextState() ?? nextAfterStates() {
       if link.publish(outgoing) { probe.count(outgoing.message.size, isSent: true) }

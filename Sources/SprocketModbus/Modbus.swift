@@ -23,7 +23,7 @@ public enum Modbus {
     /// Makes the options.
     /// - Parameters:
     ///   - framing: By default, TCP on a port that has `tcp` in the wiring file, and RTU on any other.
-    ///   - timeout: How long a unit may think. The time that the bytes take on the line is added.
+    ///   - timeout: How long a unit may take to answer. The time that the bytes take on the line is added.
     ///   - retries: How many more tries follow one that was not answered. A broadcast has none.
     ///   - pause: How long the bus is left quiet before a request, for a unit that needs more than 3.5 characters.
     ///   - lateness: How long after its time-out an RTU reply might still come. Such a reply does not say which request

@@ -12,7 +12,7 @@ extension BoardChoice {
       entry.error("\(board.titleWithArticle) has no pin \(text.quoted)", fix: board.advice(forUnknownPin: text))
       return nil
     }
-    // It is no error, since files that rely on such a spelling are in use.
+    // This is only a warning, because existing files rely on such spellings.
     if let other = board.wiringPiPin(named: text), other.position != pin.position {
       entry.warning(
         "\(text.quoted) is taken for \(pin.title), but WiringPi means \(other.title) by it",

@@ -3,7 +3,7 @@ import SprocketCore
 extension BoardDescription {
   mutating func readBuses(_ root: WiringTable) {
     for (name, table) in root.tables(in: "buses") { buses = buses.filter { $0.name != name } + [bus(name, table)] }
-    // An included header has its own word for each controller, which the board then spells out.
+    // An included header refers to each controller by a placeholder. The board gives the controller's real name.
     for (word, entry) in root.members(of: "controllers") {
       for index in buses.indices where buses[index].controller == word {
         buses[index].controller = entry.text(like: "i2c@7e804000")

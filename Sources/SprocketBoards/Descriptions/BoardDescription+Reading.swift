@@ -2,8 +2,8 @@ import SprocketCore
 
 extension BoardDescription {
   package static let format: Int = 1
-  /// A file with one of these is a description, and no wiring file.
-  package static let tellingKeys: [String] = ["include", "headers", "chips"]
+  /// Keys that only a board description has. They tell one apart from a wiring file.
+  package static let distinguishingKeys: [String] = ["include", "headers", "chips"]
 
   /// Reads a description. Its fault lists every mistake.
   package init(name: String, source: SourceFile) throws {
@@ -21,7 +21,7 @@ extension BoardDescription {
   }
 
   private mutating func read(_ root: WiringTable) throws {
-    guard root.has(anyOf: Self.tellingKeys) || !root.has(anyOf: ["pins", "ports"]) else {
+    guard root.has(anyOf: Self.distinguishingKeys) || !root.has(anyOf: ["pins", "ports"]) else {
       return root.report.error(
         at: nil, "this is a wiring file, and not the description of a board",
         fix: "name a board; 'sprocket pinout' takes a wiring file after --wiring")

@@ -60,7 +60,7 @@ public struct BoardDescription: Sendable {
   /// In the order of the headers, and by number.
   package var pins: [Pin] = []
   package var uarts: [UART] = []
-  /// The names of those that can serve the header's usual serial pins, the usual one first.
+  /// The names of the UARTs that can be routed to the header's usual serial pins. The default one comes first.
   package var headerUARTs: [String] = []
   /// By WiringPi's number, the position of the pin.
   var wiringPi: [Int: String] = [:]

@@ -99,8 +99,8 @@ package struct Screening {
     }
   }
 
-  /// After a backslash, toml++ asks of each character whether it is a space, which is undefined for some beyond ASCII.
-  /// So the first that is none is given to it as an escape, which means the same.
+  /// After a backslash, toml++ tests each character for being a space, and that test is undefined for some non-ASCII
+  /// characters. So if the first character after the spaces is not ASCII, it is rewritten as an equivalent escape.
   private mutating func screenEscape() {
     guard let next = scalars[index...].firstIndex(where: { !Self.spaces.contains($0) }), !scalars[next].isASCII else {
       return

@@ -33,7 +33,7 @@ extension Command {
       It exits 1 and says why if the value is refused. Put -- before text that starts with a hyphen.
       """
   ) { arguments in
-    // Text that is not UTF-8 must reach the app as it was given, and `CommandLine.arguments` has mended it.
+    // Use the raw bytes, so that the app can refuse text that is not UTF-8. `CommandLine.arguments` would repair it.
     let value: [UInt8]? = arguments.operands.dropFirst(2).first.map(ThisProcess.bytes(ofArgument:))
     _ = try RunningApp(named: arguments.operands[0]).ask(
       JSON([

@@ -57,7 +57,7 @@ struct DebianPackage {
     }
   }
 
-  /// Debian's policy asks for the first, and `dpkg --verify` for the second.
+  /// Debian's policy requires a changelog, and `dpkg --verify` needs the checksums.
   private func addChangelogAndSums() throws {
     let script = #"""
       set -e -o pipefail; cd "$1"

@@ -14,7 +14,8 @@ extension Collection<UInt8> {
 extension JSON {
   /// The value as JSON, unless it is a string of bytes that are not text. That is `<01 03 FF>`.
   var legible: String {
-    // A string does not say whether it was bytes, and "°C" is not UTF-8 if it is taken for them.
+    // JSON does not say whether a string was bytes. Treat it as bytes only if it has unprintable ones, or "°C" would be
+    // shown in hexadecimal.
     guard let bytes, bytes.contains(where: { Unicode.Scalar($0).isStray }), bytes.isBinary else { return description }
     return "<\(bytes.prefix(400).hexadecimal)>"
   }

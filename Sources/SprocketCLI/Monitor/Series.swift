@@ -12,7 +12,7 @@ struct Series {
 
   enum Level: Equatable {
     case finite(Double)
-    /// The symbol of what has no height: see `Symbol`.
+    /// A value that cannot be plotted, such as nil or NaN. `Symbol` lists them.
     case other(Unicode.Scalar)
   }
 
@@ -30,7 +30,7 @@ struct Series {
   var offset: Int = 0
   private(set) var latest: Instant = .zero
   private var samples: [(time: Instant, level: Level)] = []
-  /// As it was last recorded, which is what the changes after a gap count from.
+  /// The last recorded level. After a gap, the recording's changes are relative to it.
   private var recorded: Level = .other(Symbol.absent)
 
   init(_ key: Key) {

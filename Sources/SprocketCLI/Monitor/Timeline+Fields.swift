@@ -9,7 +9,7 @@ extension Timeline {
   func fields(from before: State, to after: State) -> [JSON] {
     let controls = (header.controls ?? []).map { Series.Key.value(.controls, $0.name) }
     let world = after.values[.world].keys.sorted().map { Series.Key.value(.world, $0) }
-    // A world moves by itself, so no row has changed its numbers.
+    // The world's numbers are never marked as changed, because no event of the app changes them.
     return controls.map { field($0, was: before[$0], now: after[$0]) }
       + world.prefix(Self.fieldLimit).map { field($0, was: after[$0], now: after[$0]) }
       + fields(ofFrame: before.frame, becoming: after.frame)
@@ -23,7 +23,7 @@ extension Timeline {
     let (old, new) = (named(before), named(after))
     let was = Dictionary(old.map { ($0.name, $0.value) }) { $1 }
     let now = Dictionary(new.map { ($0.name, $0.value) }) { $1 }
-    // A list that was empty, and now has elements, has not gone.
+    // An empty list is a field of its own. When it gains elements, do not show that field as removed.
     let gone = old.filter { now[$0.name] == nil && !($0.value.isEmpty && after.value(at: $0.path) != nil) }
     var fields = new + gone
     if fields.count > Self.fieldLimit {

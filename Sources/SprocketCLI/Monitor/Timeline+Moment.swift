@@ -32,7 +32,7 @@ extension Timeline {
       case .step(let step):
         try state.frame.apply(step.changes ?? [])
         isKnown = step.changes != nil
-      // A world may go on for days before the next row.
+      // Stop at the first later values, because the world may record days of them before the next row.
       case .values(let time, _) where position > own.offset && time > own.time: return !isKnown
       case .values(_, let changes): state.values.apply(changes)
       case .gap: isKnown = false

@@ -10,7 +10,7 @@ extension Timeline {
   func plots(of keys: [Series.Key], between edges: [Instant]) throws -> JSON {
     let size = size
     return try series.withLock { kept in
-      // The wanted ones move to the front. Some others are kept, for a second page or a change of mind.
+      // Move the wanted series to the front. Keep some others, in case a second page or a later request wants them.
       var wanted = keys.map { key in kept.firstIndex { $0.key == key }.map { kept.remove(at: $0) } ?? Series(key) }
       defer { kept = wanted + kept.prefix(Self.plotLimit) }
       try readOn(for: &wanted, upTo: size)
@@ -27,7 +27,7 @@ extension Timeline {
     }
   }
 
-  /// Reads on from where the last of them has got to, in one pass for all.
+  /// Reads more of the file for all the series in one pass, starting where the furthest behind has got to.
   private func readOn(for wanted: inout [Series], upTo size: Int) throws {
     guard let start = wanted.map(\.offset).min(), start < size else { return }
     var end = size

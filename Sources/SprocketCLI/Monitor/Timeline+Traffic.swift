@@ -11,7 +11,7 @@ extension Timeline {
 
   func traffic(upToRow row: Int) throws -> [JSON] {
     let lines = try lines(upToRow: row)
-    // A piece of a binary message can look like text, so the port's other lines have a say.
+    // A piece of a binary message can look like text, so the port's other recent lines are considered too.
     var carried: [String: [UInt8]] = [:]
     for case (let port, _, .bytes(let bytes?, _, _)) in lines {
       carried[port, default: []] += bytes.prefix(Self.byteLimit)

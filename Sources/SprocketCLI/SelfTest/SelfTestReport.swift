@@ -13,7 +13,8 @@ struct Outcome {
   }
 }
 
-/// Runs the checks of a self-test. It holds no host name or serial number, so it can be shared.
+/// Runs the checks of a self-test, and keeps their results. These hold no host name or serial number, so users can
+/// share them.
 struct SelfTestReport: Encodable {
   private struct Check: Encodable {
     let name: String

@@ -3,7 +3,7 @@ import SprocketJSON
 import SprocketKinds
 import SprocketParts
 
-/// A part of the shelf, as the tool knows it.
+/// What the tool knows of one of the parts that come with Sprocket.
 struct KnownPart: Sendable {
   typealias Reader = Wire<TrialFrame, TrialEvent>
 

@@ -7,7 +7,7 @@ struct TrialFrame {
   var lifecycle: Lifecycle.Model = Lifecycle.Model()
 }
 
-/// What happens to the device that each names.
+/// An event of a trial. Each case has the name of the device that it concerns.
 enum TrialEvent {
   /// The members of a reading. Nil if the part has failed, which it has logged with the cause.
   case reading(String, JSON?)

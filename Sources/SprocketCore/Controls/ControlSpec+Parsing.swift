@@ -9,7 +9,7 @@ public struct ControlRefusal: Error, Hashable, Sendable, CustomStringConvertible
 }
 
 extension ControlSpec {
-  /// No value that a control takes is longer, whatever its letters.
+  /// The size of the longest text that a control takes, at up to four bytes a character.
   public static var longestValueInBytes: Int { 4 * longestText }
 
   /// Reads a value as a person or a program writes it.
@@ -48,7 +48,7 @@ extension ControlSpec {
 
   /// A refusal never repeats the text, which may be a secret.
   private func value(ofText text: String) throws(ControlRefusal) -> ControlValue {
-    // By scalars, since one character can be made of any number of them.
+    // Count scalars, because one `Character` can hold any number of them, and so would not limit the size.
     let count: Int = text.unicodeScalars.count
     guard count <= maxLength ?? 0 else { throw refusal("cannot hold \(count) characters") }
     guard !text.unicodeScalars.contains(where: \.isUnfitForText) else {
@@ -64,7 +64,7 @@ extension ControlSpec {
       return isOn || ["off", "false", "no", "0"].contains(word.lowercased()) ? .flag(isOn) : nil
     case .choice:
       guard !choices.contains(word) else { return .text(word) }
-      // "-1" is not "1", and a spelling that fits two choices is neither.
+      // Folding drops hyphens, so check the sign: "-1" must not match "1". Refuse a spelling that matches two choices.
       let near: [String] = choices.filter { $0.folded == word.folded && $0.hasPrefix("-") == word.hasPrefix("-") }
       return near.count == 1 && word.contains(where: \.isLetter) ? .text(near[0]) : nil
     case .time: return readTime(word).map(ControlValue.text)

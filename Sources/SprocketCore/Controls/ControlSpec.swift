@@ -61,7 +61,8 @@ public struct ControlSpec: Sendable {
   public internal(set) var maxLength: Int?
   /// How much of it a recording may hold.
   package internal(set) var disclosure: Disclosure = .full
-  /// Gives a time of day in its usual form, or nil for text that is none. That type belongs to a later module.
+  /// Parses a time of day, and returns it in its usual form or nil. It is a closure because `TimeOfDay` is in a module
+  /// above this one.
   package var readTime: @Sendable (String) -> String? = { _ in nil }
 
   @usableFromInline package init(_ kind: Kind, _ name: String, holding content: Content?, unit: ControlUnit? = nil) {

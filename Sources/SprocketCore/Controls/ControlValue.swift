@@ -54,7 +54,7 @@ extension Double: ControlReading {
 
 extension Float: ControlReading {
   public static var controlContent: ControlSpec.Content { .number }
-  /// By way of its digits, or 21.3 would show as 21.299999237060547.
+  /// Converts through decimal text. A direct conversion would show 21.3 as 21.299999237060547.
   public var controlValue: ControlValue { Double(description).controlValue }
 }
 

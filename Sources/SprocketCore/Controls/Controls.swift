@@ -73,7 +73,7 @@ public final class Controls: CustomReflectable {
     throw ControlRefusal("the app has no control called \(name.printable.quoted); \(hint)")
   }
 
-  /// At most one line a second, since anyone who can reach a broker can cause these.
+  /// Logs at most one refusal a second, because anyone who can reach the broker can cause them.
   private func complain(_ refusal: ControlRefusal, at now: Instant?) {
     if let now, let lastComplaint, now - lastComplaint < .seconds(1) { return }
     lastComplaint = now

@@ -22,22 +22,22 @@ package final class SimulatedPart: SimulatedPeer {
 
     func carry(_ transfer: PartTransfer) throws {
       part.chip.now = part.context.poller.now
-      worker?.block(for: part.chip.fault == .stuck ? .seconds(1) : part.way.time(for: transfer))
+      worker?.block(for: part.chip.fault == .stuck ? .seconds(1) : part.transport.time(for: transfer))
       if part.chip.fault == .stuck { throw PartFailure.timedOut }
-      try part.way.carry(transfer)
+      try part.transport.carry(transfer)
     }
   }
 
   package let chip: SimulatedChip
-  private let way: any SimulatedTransport
+  private let transport: any SimulatedTransport
   private let context: SimulationContext
   private var reported: [String] = []
-  /// What was set by hand, which a world does not undo.
+  /// What a test, a script or the panel has set. It overrides the world until it is released.
   private var heldQuantities: [String: Double] = [:]
   private var heldFault: SimulatedChip.Fault?
 
-  init(_ chip: SimulatedChip, behind way: any SimulatedTransport, _ context: SimulationContext) {
-    (self.chip, self.way, self.context) = (chip, way, context)
+  init(_ chip: SimulatedChip, behind transport: any SimulatedTransport, _ context: SimulationContext) {
+    (self.chip, self.transport, self.context) = (chip, transport, context)
   }
 
   func transport(pacing worker: DeviceWorker) -> any PartTransport { Paced(part: self, worker: worker) }
@@ -51,7 +51,7 @@ package final class SimulatedPart: SimulatedPeer {
 
   package func perform(_ action: SafeAction) {
     chip.now = context.poller.now
-    if chip.fault != .stuck { way.perform(action) }
+    if chip.fault != .stuck { transport.perform(action) }
     reportChanges()
   }
 
@@ -65,14 +65,14 @@ package final class SimulatedPart: SimulatedPeer {
   package func send(_ bytes: [UInt8]) {
     for line in String(decoding: bytes, as: UTF8.self).lowercased().split(whereSeparator: \.isNewline) {
       let words: [String] = line.split { $0.isWhitespace || $0 == "=" }.map(String.init)
-      guard !words.isEmpty, !obey(words) else { continue }
+      guard !words.isEmpty, !apply(words) else { continue }
       let choices: [String] =
         chip.quantities.map { "\($0.name) NUMBER" } + SimulatedChip.Fault.all.map(\.description) + ["reset", "working"]
       context.report("does not know \(line.quoted); send \(choices.alternatives)")
     }
   }
 
-  private func obey(_ words: [String]) -> Bool {
+  private func apply(_ words: [String]) -> Bool {
     if words == ["working"] {
       hold(nil)
     } else if words == ["reset"] {

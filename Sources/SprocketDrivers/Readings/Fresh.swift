@@ -26,7 +26,7 @@ public struct Fresh<Value> {
   /// Whether there is no value that can be trusted at this time.
   public func isStale(at now: Instant) -> Bool {
     guard let expiry else { return true }
-    // A value from the future was stored before a reboot, which restarted the clock.
+    // An expiry that is too far ahead was stored before a reboot, which restarted the clock.
     return now >= expiry || now + lifetime < expiry
   }
 

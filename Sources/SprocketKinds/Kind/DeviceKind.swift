@@ -12,7 +12,7 @@ public protocol DeviceKind: Sendable {
   static var section: String { get }
   /// What a message calls one device, such as "CAN bus".
   static var noun: String { get }
-  /// The least that a table needs, such as `interface = "can0"`, for a message to offer.
+  /// The keys of a minimal table, such as `interface = "can0"`. Error messages suggest them.
   static var example: String { get }
   /// Keys that are ways of saying one thing, so that an override which gives any of them replaces them all.
   static var alternativeKeys: [String] { get }
@@ -31,11 +31,12 @@ public protocol DeviceKind: Sendable {
 
   /// Where it is, in a few words, for `sprocket check`.
   func summary(on board: BoardDescription?) -> String
-  /// What it takes, so that nothing else in the file takes the same.
+  /// The pins, addresses and paths that the device uses. A file that gives one of them to another device is refused.
   func resources(on board: BoardDescription?) -> [Resource]
-  /// Reports what is wrong with tables that are each right. It runs for the file alone, and again with an app.
+  /// Checks the kind's tables against each other, after each has been read. It runs once for the file alone, and again
+  /// with the app's claims.
   static func check(_ section: WiringSection<Self>)
-  /// Devices that the file has the app use although no driver claims them.
+  /// Claims for devices that no driver claims but the wiring file needs, such as an input that a guard watches.
   static func impliedClaims(of devices: [Self], besides claims: [Claim]) -> [Claim]
 
   // MARK: Running
@@ -49,17 +50,19 @@ public protocol DeviceKind: Sendable {
 
   /// What makes the device safe at a stop, in a crash, and for `--safe-state`. It is asked for at the start.
   func safeActions(for claim: Claim, on host: DeviceHost) throws -> [SafeAction]
-  /// For devices that one process holds at a time, which no ``SafeAction`` can open: tables that need no board to
-  /// read, and say enough for ``makeSafe(_:on:)``. They are kept, as the wiring file may change while the app runs.
+  /// Describes the devices for `--safe-state`, as TOML tables that can be read without knowing the board. A service
+  /// saves the text at its start, because the wiring file may change while it runs. Implement this and
+  /// ``makeSafe(_:on:)`` only if a ``SafeAction`` cannot open the device, as with a GPIO line.
   static func safeTables(of devices: [Self]) -> String
-  /// Makes such devices safe for `--safe-state`, once their holder has gone. Inputs are left out.
+  /// For `--safe-state`: makes the devices of ``safeTables(of:)`` safe, after the app has ended. Inputs are left out.
   static func makeSafe(_ devices: [Self], on host: DeviceHost) throws
 
   // MARK: Deploying
 
   /// What a hardened service must be given in order to open it.
   var needs: ServiceNeeds { get }
-  /// Looks for what would keep an app from these devices, or with nil, from any of the kind. It drives nothing.
+  /// Reports, for `sprocket doctor`, anything that would stop an app from using these devices. Given nil, it looks at
+  /// all devices of the kind. It must not drive any output.
   static func examine(_ devices: [Self]?, _ examination: Examination)
 }
 
@@ -91,7 +94,7 @@ extension Claim {
   /// - Parameters:
   ///   - kind: Its kind.
   ///   - name: Its name in the wiring file.
-  ///   - role: What the driver uses it as. The world sets the level of an "input".
+  ///   - role: What the driver uses it as. If that is "input", a test or a world may set its level.
   ///   - detail: Anything that the kind needs to know of the driver.
   public init<Kind: DeviceKind>(_ kind: Kind.Type, _ name: String, role: String? = nil, detail: (any Sendable)? = nil) {
     self.init(section: Kind.section, name: name, role: role ?? Kind.noun, kind: kind)

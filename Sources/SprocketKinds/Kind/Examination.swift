@@ -59,7 +59,7 @@ public final class Examination {
     findings.append(Finding(verdict: .problem, message: parts.first ?? "", fix: parts.dropFirst().first))
   }
 
-  /// A problem that an app does not wait out, but refuses to start for.
+  /// Reports a problem that makes an app refuse to start, unlike a missing port, which it waits for.
   package func obstacle(_ causeAndFix: String) {
     problem(causeAndFix)
     refusesStart = true

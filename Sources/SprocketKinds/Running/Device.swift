@@ -8,7 +8,7 @@ public struct Device<Kind: DeviceKind> {
   public let simulated: Kind.Simulated?
   /// Takes note of what it does, for recordings and `sprocket status`.
   public let probe: DeviceProbe
-  /// Keeps writes from following its safe actions.
+  /// Stops later writes from undoing the device's safe actions.
   public let latch: SafeLatch
 
   /// The device as a message names it.

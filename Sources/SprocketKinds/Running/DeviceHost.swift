@@ -33,7 +33,7 @@ public final class DeviceHost {
     if let simulation { simulation.pause(for: duration) } else { sleepThread(for: duration) }
   }
 
-  /// A cast to this needs no search for a conformance, which would slow the start.
+  /// Values are boxed because casting to a concrete type is fast. Casting to a protocol would slow the start.
   private struct Box<Value> {
     let value: Value
   }

@@ -26,7 +26,7 @@ final class ArmedActions {
 
   deinit {
     guard let entry else { return }
-    // A crash on another thread may be reading the list, which then has to stay.
+    // A crash handler on another thread may be reading the list, so leak it instead of freeing it.
     guard sprocket_guard_enter() else {
       _ = Unmanaged.passRetained(lowered)
       return

@@ -68,7 +68,7 @@ public struct SafeAction: Hashable, Sendable, Codable {
     return action
   }
 
-  /// The same action, for a target that is safe by not being there.
+  /// The same action, except that a missing target counts as safe, and not as a failure.
   public var unlessAbsent: SafeAction {
     var action = self
     action.isOptional = true

@@ -9,7 +9,8 @@ public final class SafeLatch: Sendable, CustomReflectable {
   /// Runs `write`, on any thread, unless a stop or a crash has begun. The safe actions wait for it to end.
   /// - Returns: What it returned, or nil if it did not run.
   public func unlessSafe<Result>(_ write: () -> Result) -> Result? {
-    // Also before the lock, so that the loop never waits for it during a stop.
+    // The flag is checked before the lock as well as inside it, so that the loop never waits for the lock during a
+    // stop.
     guard !isClosed.load(ordering: .acquiring), sprocket_guard_enter() else { return nil }
     defer { sprocket_guard_leave() }
     return writing.withLock { _ in isClosed.load(ordering: .acquiring) ? nil : write() }

@@ -50,7 +50,7 @@ package struct SafePlan {
   /// Does all that can be done, and then throws for the rest.
   package func carryOut(on host: DeviceHost) throws {
     func makeSafe<Kind: DeviceKind>(_ kind: Kind.Type) throws { try kind.makeSafe(held.devices(of: kind), on: host) }
-    // These run on threads of their own meanwhile, since a line that is still held is waited for.
+    // Start the actions first, each on its own thread, because a GPIO line that is still busy can delay what follows.
     let running = try actions.map { try ArmedActions($0, latch: SafeLatch(), simulated: nil) }
     for actions in running { actions.begin() }
     var problems = problems

@@ -14,13 +14,15 @@ public final class SimulatedPoller: Poller {
 
   /// Watches real descriptors, if there is one.
   private let host: (any Poller)?
-  /// Whether a person is watching. Then effects run on Swift's own threads, and only `waitForHost` polls the host.
+  /// Whether the run keeps pace with real time, as in the panel. Then effects run on Swift's own threads, and only
+  /// `waitForHost` polls the host.
   private let isPaced: Bool
   private var hostDescriptors: Set<Int32> = []
   /// What the host has reported and the loop has yet to hear.
   private var hostResults: [PollResult] = []
   package let virtual: VirtualTime = VirtualTime()
-  /// Not retained, and not weak, which is slow. Each takes itself out of this and the watches when it goes.
+  /// Unmanaged, because weak references are slow. Each descriptor removes itself from here and from `watches` in its
+  /// deinit.
   private var sources: [Int32: Unmanaged<SimulatedDescriptor>] = [:]
   private var nextDescriptor: Int32 = firstDescriptor
   private var watches: [Watch] = []
@@ -164,7 +166,7 @@ public final class SimulatedPoller: Poller {
   }
 
   package func takeSignals() -> Signals {
-    // Not a literal, which would allocate at each ring of the bell.
+    // An empty array literal would allocate on every wake.
     defer { signals = Signals(rawValue: 0) }
     return host.map { signals.union($0.takeSignals()) } ?? signals
   }

@@ -36,7 +36,7 @@ extension WiringFile {
 
   private func reportSharing(_ later: User, _ earlier: User) {
     let title = later.resource.line.map { board?.pin(at: $0)?.title ?? $0.description } ?? later.resource.title
-    // The one that can most easily move is the one to blame.
+    // Report the error at the device that is easier to move: a plain pin, and not the pin of a bus.
     let (mover, keeper) = later.resource.use != nil && earlier.resource.use == nil ? (earlier, later) : (later, earlier)
     let (name, line) = (keeper.device.name.quoted, keeper.table.owner.keyPlace.line)
     guard let use = keeper.resource.use else {
@@ -61,7 +61,8 @@ extension WiringFile {
     let unused = given.filter { !wanted.contains($0.name.lowercased()) }
     for claim in claims where !present.contains(claim.name.lowercased()) {
       let guess = claim.name.nearest(in: unused.map(\.name))
-      // A table that nothing uses was surely meant for this claim.
+      // An optional device may be missing. But if the file has an unused table of its kind, the name is probably
+      // misspelt.
       if kind.isOptional, unused.isEmpty { continue }
       report.error(
         at: unused.first { $0.name == guess }?.table.owner.keyPlace,

@@ -24,7 +24,7 @@ package struct WiringFile {
     (self.kinds, self.machine, self.skipsOtherKinds) = (kinds, machine, skipsOtherKinds)
     report = Report(source)
     guard let root = WiringTable(rootOf: report, format: Self.format) else { return }
-    guard root.has(anyOf: kinds.map { $0.section }) || !root.has(anyOf: BoardDescription.tellingKeys) else {
+    guard root.has(anyOf: kinds.map { $0.section }) || !root.has(anyOf: BoardDescription.distinguishingKeys) else {
       report.error(
         at: nil, "this is the description of a board, and not a wiring file",
         fix: "give its path as 'board' in a wiring file; 'sprocket pinout FILE' checks and draws it")

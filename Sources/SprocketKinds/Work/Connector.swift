@@ -31,11 +31,11 @@ public final class Connector<Connection>: Driver {
   private static var firstRetry: Duration { .milliseconds(25) }
   private static var longestRetry: Duration { .seconds(1) }
 
-  /// Starts listening for devices. The timer runs all the same: udev is silent in a container, and a new device may
-  /// not have its permissions yet.
+  /// Makes a monitor that prompts a new try when devices come or go. Timed tries go on as well, because udev is silent
+  /// in a container, and a new device may not have its permissions yet.
   public var makeMonitor: () -> (any DeviceMonitor)? = { nil }
-  /// Whether the first try is made during the start, which it holds up. No output is on yet, and the app then finds
-  /// its device ready.
+  /// Whether the app's start waits for the first try. No output is on at that point, and the app begins with its device
+  /// ready.
   public var triesDuringStart: Bool = false
 
   private let worker: DeviceWorker

@@ -41,7 +41,8 @@ public final class DeviceWorker {
 /// if job.finish() { return Event(job.value.result) }    // in nextEvent
 /// ```
 public final class DeviceJob<Value> {
-  /// The thread's while the job is running, and otherwise the loop's. The flag's lock orders the two.
+  /// The worker's thread owns this while the job is running, and the loop owns it otherwise. The lock on `isDone`
+  /// orders the handover.
   private final class Shared: @unchecked Sendable {
     let value: UnsafeMutablePointer<Value> = .allocate(capacity: 1)
     let isDone: Locked<Void?> = Locked(nil)

@@ -9,7 +9,7 @@ final class ControlRelay {
     case passedOn, notACommand, noSuchControl
   }
 
-  /// Home Assistant keeps a sensor's old value on anything else, even on an empty payload.
+  /// The payload for no value. On any other, even an empty one, Home Assistant keeps showing a sensor's old value.
   static let unknown: String = "None"
   /// States go out at most this often, however fast they change.
   private static let quietPeriod: Duration = .milliseconds(100)
@@ -27,7 +27,8 @@ final class ControlRelay {
   private var changed: [Int] = []
   /// How many of them belong to the batch that is going out now.
   private var batchCount: Int = 0
-  /// How many of them are the first since an announcement. The broker confirms those, and so says if it forbids them.
+  /// How many of them are a control's first state since the app announced itself. Those go at QoS 1, so that a broker
+  /// which forbids the topic says so.
   private var announcedCount: Int = 0
   private var quietUntil: Instant = .zero
   private var events: [Outgoing] = []
@@ -38,7 +39,7 @@ final class ControlRelay {
     (self.context, controls) = (context, context.controls)
     stateTopics = specs.map { topics.state(of: $0.name) }
     byCommandTopic = Dictionary(uniqueKeysWithValues: specs.indices.map { (topics.command(of: specs[$0].name), $0) })
-    // A command that the broker has kept would open the door again at every connection.
+    // Retained commands are not wanted: the broker would deliver them again at every connection.
     subscription = Subscription(topics.anyCommand, wantsRetained: false)
     hasChanged = specs.map { _ in false }
     controls.observe { [weak self] in self?.note($1, at: $0) }

@@ -15,7 +15,7 @@ struct Topics {
   }
 
   func state(of control: String) -> String {
-    // A control may be called "status" too.
+    // A control called "status" is escaped, so that it does not take the device's own status topic.
     "sprocket/\(id)/"
       + (control == "status" ? "%73tatus" : Self.escape(control, with: "%") { !"/+#%".utf8.contains($0) })
   }
@@ -32,7 +32,7 @@ struct Topics {
     return character.isASCII && (character.isLetter || character.isNumber || character == "-" || character == "_")
   }
 
-  /// Text in which each byte that is not kept is a mark and two hexadecimal digits.
+  /// Replaces each byte that `isKept` rejects with `mark` and two hexadecimal digits.
   static func escape(_ text: String, with mark: String, keeping isKept: (UInt8) -> Bool) -> String {
     let bytes: [UInt8] = text.utf8.flatMap { byte in
       isKept(byte) ? [byte] : Array((mark + String(0x100 + Int(byte), radix: 16, uppercase: true).dropFirst()).utf8)

@@ -35,7 +35,7 @@ struct Entity: Codable, Equatable {
     case commandTemplate = "command_template"
   }
 
-  /// What has Home Assistant remove this entity.
+  /// The entry that tells Home Assistant to remove this entity.
   var removal: Entity { Entity(platform: platform) }
 }
 

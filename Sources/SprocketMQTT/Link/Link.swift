@@ -88,7 +88,7 @@ final class Link {
     probe.note(state: ending.needsAttention ? "unavailable" : "absent")
     if ending.reason != lastReason { context.log.warning("\(title): \(ending.reason)") }
     lastReason = ending.reason
-    // A broker that is away between the drops is being restarted, and is not choosing between two clients.
+    // A failed attempt between two drops means that the broker is restarting, and not that another client has our id.
     guard let since = connectedAt.take() else {
       timesThrownOff = 0
       return

@@ -68,7 +68,7 @@ struct Outgoing {
     (self.message, self.purpose) = (message, purpose)
   }
 
-  /// A state is sent again at each connection, and an event must never be. The rest are confirmed, so that a broker
-  /// which forbids them says so.
+  /// The QoS. States and events go at 0: a state is sent again at each connection anyway, and an event must never be
+  /// repeated. The rest go at 1, so that a broker which forbids them says so.
   var quality: Int32 { purpose == .state || purpose == .event ? 0 : 1 }
 }

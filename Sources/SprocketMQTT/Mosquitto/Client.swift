@@ -103,12 +103,13 @@ final class Client {
     systemCall { fcntl(socket, F_SETFD, FD_CLOEXEC) }
   }
 
-  /// Takes the handshakes a step on, waiting up to a second. With any other call, a silent TLS peer makes it spin.
+  /// Advances the TLS and MQTT handshakes, waiting up to a second. The library's other loop calls spin while a TLS peer
+  /// is silent.
   func awaitAnswer() throws(Failure) {
     try check(mosquitto_loop(raw, 1000, 1))
   }
 
-  /// A plain goodbye would have the broker drop the will.
+  /// Disconnects, and asks the broker to publish the will. After a normal disconnection it would discard the will.
   func disconnectWithWill() throws(Failure) {
     try check(mosquitto_disconnect_v5(raw, Int32(MQTT_RC_DISCONNECT_WITH_WILL_MSG.rawValue), nil))
   }

@@ -144,7 +144,7 @@ final class Session {
     }
   }
 
-  /// This thread's pings would keep a hung app online for ever, so it asks the loop for a sign of life as it goes.
+  /// This thread's pings would keep a hung app online for ever, so it regularly checks that the loop still answers.
   private func isLoopAlive() -> Bool {
     guard !hasLoopHung, .now - askedLoopAt >= keepAlive / 2 else { return !hasLoopHung }
     askedLoopAt = .now

@@ -4,7 +4,8 @@ import SprocketCore
 struct Agenda {
   struct Entry {
     let block: Int
-    /// Its place on its interval's grid. Of two that may start together, the one that has waited longer goes first.
+    /// When its reading is due: a whole number of intervals after the first. Of two blocks that are ready, the one that
+    /// was due earlier goes first.
     var due: Instant
     var notBefore: Instant
     /// How many tries have gone unanswered.

@@ -74,7 +74,8 @@ final class Link {
     return end(with: isBroadcast ? .done : replies.giveUp(), context)
   }
 
-  /// Starts a connection afresh: a server that was restarted or has lost its place may never say so.
+  /// Drops a network connection and makes a new one. A server that has restarted, or is out of step, may give no other
+  /// sign of it.
   func reconnect(_ context: DriverContext) throws {
     guard port.isNetwork else { return }
     log(.warning, "no unit answers; connecting again", context)

@@ -23,7 +23,7 @@ struct Scheduler {
   struct Write {
     let id: Int
     let request: Request
-    /// Tells it from every other write, and from every block.
+    /// A number that no other write or block has.
     let serial: Int
     var tries: Int = 0
   }
@@ -95,7 +95,7 @@ struct Scheduler {
     wakesAt = nil
     if !hasJustWritten, let job = nextWrite(at: now) { return job }
     hasJustWritten = false
-    // A write that looks for an absent unit has the better claim to the next probe.
+    // A waiting write to an absent unit also serves as a probe, so it goes ahead of a probe that only reads.
     return (writes.isEmpty ? nextProbe(at: now) : nil) ?? nextPoll(at: now) ?? nextWrite(at: now) ?? nextProbe(at: now)
   }
 
@@ -131,7 +131,7 @@ struct Scheduler {
 
   private mutating func nextProbe(at now: Instant) -> Job? {
     for unit in absentUnits where !units[unit].blocks.isEmpty {
-      // Each block in turn, since a unit may be silent about some addresses only.
+      // Probe each block in turn, because a unit may ignore requests for some addresses only.
       let block = units[unit].blocks.lowerBound + units[unit].probes % units[unit].blocks.count
       if hasCome(max(nextProbeAt, units[unit].nextProbeAt, clearsAt(block: block, isRetry: false)), now) {
         return .probe(block: block)

@@ -24,7 +24,7 @@ final class Session {
   private var job: Scheduler.Job?
   /// How many requests in a row have gone unanswered while no polled unit was present.
   private var deadRequests: Int = 0
-  /// Both are emptied before the bus is looked at again.
+  /// The loop takes all reports and receipts before the next request starts, which bounds both lists.
   private var reports: [Report] = []
   private var receipts: [Modbus.Receipt] = []
   /// The exception that each block last got, so that only a change is logged.
@@ -118,7 +118,7 @@ final class Session {
       if !link.isTCP { scheduler.doubt(job, until: context.now + options.lateness) }
       if scheduler.retry(job, at: context.now) { return }
     } else if job.isRetry, !link.isTCP {
-      // That may have been the reply to an earlier try, with this one's still to come.
+      // The reply may have been a late one to an earlier try, so the reply to this try may still come.
       scheduler.doubt(job, until: context.now + options.timeout + options.lateness)
     }
     switch job {
@@ -133,7 +133,7 @@ final class Session {
     }
     if let failure, isSilence {
       if scheduler.noteSilence(from: request.unit, at: context.now) { loseUnit(request.unit, after: failure, context) }
-      // Those behind it would each hold up the bus, and be stale by their turn.
+      // Fail the unit's other waiting writes too. Each would hold the bus for a time-out, and be stale by its turn.
       while scheduler.isAbsent(request.unit), let id = scheduler.cancelWrite(to: request.unit) {
         receipts.append(Modbus.Receipt(id: id, failure: .absent))
       }
@@ -164,7 +164,7 @@ final class Session {
   private func losePort(_ context: DriverContext) {
     report(scheduler.blocks.indices, .portAway)
     guard let job = job.take() else { return }
-    // The bus, and a reply on it, may outlast the adapter or the connection.
+    // On RTU the unit may still reply after the port has come back, so remember that a late reply is possible.
     if !link.isTCP { scheduler.doubt(job, until: context.now + options.timeout + options.lateness) }
     if case .write(let write) = job { receipts.append(Modbus.Receipt(id: write.id, failure: .portAway)) }
   }

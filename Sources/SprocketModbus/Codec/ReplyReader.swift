@@ -106,7 +106,8 @@ struct ReplyReader {
     let available = heard.count - start
     if awaitsEcho, heard[start...].starts(with: sent.prefix(available)) {
       if available >= sent.count { return .echo }
-      // The start of a request can be a valid reply to it, so that is believed only when no more comes.
+      // The first bytes of an echoed request can also form a valid reply. Take them for one only when no more bytes
+      // come.
       if !isLastLook || hasEcho { return .tooLittle }
     }
     guard available >= 5 else { return .tooLittle }
@@ -143,7 +144,7 @@ struct ReplyReader {
     guard isException || request.isRead || heard[index..<index + 5] == sent[head..<head + 5] else {
       return .noise(count: frameSize)
     }
-    // Not even a damaged echo came before this, so the line has stopped giving one.
+    // No bytes came before this reply, not even a damaged echo, so the line no longer echoes.
     if awaitsEcho, skipped == 0, request.isRead { hasEcho = false }
     (start, replyStart) = (start + frameSize, index)
     return .reply(isException ? .failed(.exception(heard[index + 1])) : .done)
