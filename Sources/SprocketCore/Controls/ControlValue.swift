@@ -23,6 +23,16 @@
   public var number: Double? { if case .number(let number) = self { number } else { nil } }
 }
 
+// These let a test write `bench.control("set-point") == 18.5`.
+extension ControlValue: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, ExpressibleByBooleanLiteral,
+  ExpressibleByStringLiteral
+{
+  public init(integerLiteral number: Int64) { self = .number(Double(number)) }
+  public init(floatLiteral number: Double) { self = number.controlValue }
+  public init(booleanLiteral isOn: Bool) { self = .flag(isOn) }
+  public init(stringLiteral text: String) { self = .text(text) }
+}
+
 /// A type that ``Control/reading(_:_:unit:)`` can show: a number, a `Bool`, a `String`, or an optional of one.
 public protocol ControlReading: Equatable {
   /// What sort of value it gives.

@@ -124,6 +124,8 @@ struct Kiln: App {
     #expect(bench.control("temperature") == .number(121.5))
     #expect(bench.control("hot") == .flag(true))
     #expect(bench.control("stage") == .text("off"))
+    #expect(bench.control("temperature") == 121.5 && bench.control("hot") == true && bench.control("stage") == "off")
+    #expect(ControlValue.number(3) == 3 && ControlValue.text("3") != 3)
     bench.send(.measured(.nan))
     #expect(bench.control("temperature") == .unknown)
   }
