@@ -10,7 +10,7 @@ public struct ControlRefusal: Error, Hashable, Sendable, CustomStringConvertible
 
 extension ControlSpec {
   /// The size of the longest text that a control takes, at up to four bytes a character.
-  public static var longestValueInBytes: Int { 4 * longestText }
+  package static var longestValueInBytes: Int { 4 * longestText }
 
   /// Reads a value as a person or a program writes it.
   package func value(from bytes: some Collection<UInt8>) throws(ControlRefusal) -> ControlValue {

@@ -24,7 +24,7 @@ public final class DeviceHost {
   }
 
   /// Sets the host's one value of a type.
-  public func share<Value>(_ value: Value, as type: Value.Type) {
+  package func share<Value>(_ value: Value, as type: Value.Type) {
     objects[ObjectIdentifier(type)] = Box(value: value)
   }
 
