@@ -178,6 +178,15 @@ def test_a_channel_is_adopted_and_has_its_safe_duty_after_a_stop(start, buses):
     ]
 
 
+def test_a_channel_that_another_program_disables_is_set_up_again(start, buses, tmp_path):
+    start()
+    wait_for_loads(buses)
+    assert "lost its settings" not in (tmp_path / "log").read_text()
+    buses.write(f"{PWM}/pwm0/enable", "0\n")
+    until(lambda: buses.pwm("enable") == "1", "the channel to be enabled again")
+    until(lambda: "its channel has lost its settings" in (tmp_path / "log").read_text(), "the warning")
+
+
 def test_cooler_records_its_buses_and_the_recording_replays(binaries, buses, tmp_path):
     recording, environment = tmp_path / "run.jsonl", os.environ | buses.environment | {"STATE_DIRECTORY": str(tmp_path)}
     command = [binaries / "cooler", "--board", ROOT / "boards/wiring/cooler.toml", "--record", recording]

@@ -6,9 +6,17 @@ final class LinuxPWM: PartTransport {
   /// How often to try a new channel's files, 20 ms apart. They are root's until udev has run.
   private static let triesForUdev: Int = 100
 
+  /// Kept open, so that setting and checking the channel allocate nothing.
+  private struct Files {
+    let duty: SysfsFile
+    let readDuty: SysfsFile
+    let readPeriod: SysfsFile
+    let readEnable: SysfsFile
+  }
+
   private let spec: PWMSpec
   private let chipFolder: String
-  private var duty: SysfsFile?
+  private var files: Files?
   private var isSetUp: Bool = false
   private var folder: String { "\(chipFolder)/pwm\(spec.channel)" }
 
@@ -17,7 +25,7 @@ final class LinuxPWM: PartTransport {
   }
 
   func open() throws {
-    guard duty == nil else { return }
+    guard files == nil else { return }
     guard try spec.chipFolder() == chipFolder else {
       throw Fault(.other, "its chip has come back under another number, which its safe state does not know; restart")
     }
@@ -29,17 +37,42 @@ final class LinuxPWM: PartTransport {
       usleep(20_000)
     }
     let path: String = folder + "/duty_cycle"
-    do { duty = try SysfsFile(path, isWritten: true) } catch { throw Self.failure(error, writing: path) }
+    do throws(Errno) {
+      files = Files(
+        duty: try SysfsFile(path, isWritten: true), readDuty: try SysfsFile(path),
+        readPeriod: try SysfsFile(folder + "/period"), readEnable: try SysfsFile(folder + "/enable"))
+    } catch {
+      throw Self.failure(error, writing: path)
+    }
     isSetUp = false
   }
 
+  /// A transfer that reads is a check of the channel. Any other sets its duty.
   func carry(_ transfer: PartTransfer) throws {
-    guard let duty = duty.take() else { throw PartFailure.unavailable }
+    guard let files = files.take() else { throw PartFailure.unavailable }
+    if transfer.count > 0 { try check(files, transfer) } else { try set(files.duty, transfer) }
+    self.files = files
+  }
+
+  private func check(_ files: Files, _ transfer: PartTransfer) throws {
+    func expect(_ number: Int64, in file: SysfsFile) throws {
+      // The transfer's buffers are only borrowed: a check is not traffic for a recording.
+      defer { transfer.prepare(reading: 1) }
+      do { try file.read(into: &transfer.received) } catch { throw Self.failure(error, writing: file.path) }
+      transfer.send(line: number)
+      guard transfer.received.starts(with: transfer.sent) else { throw PWMSpec.wasChanged }
+    }
+    try expect(1, in: files.readEnable)
+    try expect(spec.period, in: files.readPeriod)
+    try expect(spec.nanoseconds(for: transfer.value), in: files.readDuty)
+  }
+
+  private func set(_ duty: SysfsFile, _ transfer: PartTransfer) throws {
     if !isSetUp { try setPeriodAndPolarity() }
     transfer.send(line: spec.nanoseconds(for: transfer.value))
     do { try duty.write(transfer.sent) } catch { throw Self.failure(error, writing: duty.path) }
     if !isSetUp { try write("1", to: folder + "/enable") }
-    (self.duty, isSetUp) = (duty, true)
+    isSetUp = true
   }
 
   /// The order of these writes matters. The kernel refuses any that leaves the duty above the period, or the period 0.

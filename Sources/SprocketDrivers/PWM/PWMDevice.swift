@@ -12,12 +12,20 @@ public struct PWMDevice: PartDevice {
   public init(_ name: String, for part: some Part, task: PartTask, _ context: DriverContext) throws {
     let (link, spec): (PartLink, PWMSpec) = try PWMSpec.link(name, task: task, context)
     self.link = link
+    link.transfer.value = .nan  // No duty has been set yet.
     period = .nanoseconds(spec.period)
   }
 
   /// Sets the part of each period that the output is on. It is held to between 0 and 1, and NaN is off.
   public func set(duty: Double) async throws {
     try link.prepare(reading: 0).value = duty.isNaN ? 0 : min(max(duty, 0), 1)
+    try await link.perform()
+  }
+
+  /// Reads the channel back, and throws unless it is still running with the duty that was last set.
+  public func check() async throws {
+    // The transfer keeps its value, which is the duty to compare with.
+    guard try !link.prepare(reading: 1).value.isNaN else { return }
     try await link.perform()
   }
 

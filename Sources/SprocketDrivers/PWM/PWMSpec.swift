@@ -175,3 +175,10 @@ package struct PWMSpec: PartKind {
     }
   }
 }
+
+extension PWMSpec {
+  /// The failure of a channel that does not read back as it was set.
+  static var wasChanged: any Error {
+    PartFailure.wasReset.because("its channel has lost its settings; see whether another program uses it")
+  }
+}

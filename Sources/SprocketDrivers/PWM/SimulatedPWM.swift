@@ -27,6 +27,10 @@ struct SimulatedPWM: SimulatedTransport {
 
   func carry(_ transfer: PartTransfer) throws {
     guard chip.fault != .unplugged else { throw PartFailure.unavailable.because("its chip has gone; plug it in") }
+    if transfer.count > 0 {
+      guard let channel = chip as? HardwarePWM.Simulated, channel.duty != transfer.value else { return }
+      throw PWMSpec.wasChanged
+    }
     transfer.send(line: spec.nanoseconds(for: transfer.value))
     set(transfer.value)
   }

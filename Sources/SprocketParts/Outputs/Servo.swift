@@ -17,7 +17,7 @@ public struct Servo: OutputPart {
     _ name: String, degrees: ClosedRange<Double> = 0...180,
     pulses: ClosedRange<Duration> = .milliseconds(1) ... .milliseconds(2)
   ) {
-    showing = Showing(name)
+    showing = Showing(name, checkingEvery: .seconds(10))
     self.degrees = degrees
     self.pulses = pulses
   }
@@ -36,6 +36,10 @@ public struct Servo: OutputPart {
     let share: Double = min(max((angle - degrees.lowerBound) / (degrees.upperBound - degrees.lowerBound), 0), 1)
     let (least, most): (Double, Double) = (pulses.lowerBound / channel.period, pulses.upperBound / channel.period)
     try await channel.set(duty: least + share * (most - least))
+  }
+
+  public func check(_ channel: PWMDevice) async throws {
+    try await channel.check()
   }
 
   public func simulate() -> SimulatedChip { Simulated(degrees: degrees, pulses: pulses) }

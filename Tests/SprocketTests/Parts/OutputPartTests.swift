@@ -80,6 +80,23 @@ import Testing
     #expect(try bench.chip("it", as: HardwarePWM.Simulated.self).duty == duty)
   }
 
+  @Test func aChannelThatIsResetGetsItsDutyBackThoughTheModelStaysTheSame() throws {
+    let (fan, servo) = (try showing(HardwarePWM("it"), 0.5), try showing(Servo("it"), 90))
+    let chips = [try fan.chip("it", as: HardwarePWM.Simulated.self), try servo.chip("it", as: Servo.Simulated.self)]
+    let duties = chips.map(\.duty)
+    func advance() {
+      fan.advance(by: .seconds(11))
+      servo.advance(by: .seconds(11))
+    }
+    advance()
+    #expect(fan.takeHeard() == [PartStatus()] && servo.takeHeard() == [PartStatus()])
+    for chip in chips { chip.reset() }
+    advance()
+    #expect(chips.map(\.duty) == duties && !duties.contains(0))
+    #expect(
+      fan.takeHeard().map(\.failure) == [.wasReset, nil] && servo.takeHeard().map(\.failure) == [.wasReset, nil])
+  }
+
   @Test func aChannelThatReturnsGetsTheLatestDutyAndStopsAtItsSafeOne() throws {
     let board = BoardSource.text("format = 1\n[pwm.it]\nchip = 'c'\nchannel = 0\nfrequency = '1kHz'\nsafe = '40%'")
     let bench = try showing(HardwarePWM("it"), 0.5, board: board)
