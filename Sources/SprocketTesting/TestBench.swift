@@ -84,6 +84,7 @@ public final class TestBench<Frame: Sendable, Event: Sendable> {
     _ origin: Origin, remake: @escaping () -> Program
   ) throws {
     var program = app.program
+    WireWarnings.print(of: program, file: origin.file, line: origin.line)
     stubs = try Stubs(targets, in: &program)
     self.journal = journal
     self.origin = origin
