@@ -7,7 +7,7 @@ package let builtInKinds: [any DeviceKind.Type] = [
 
 extension WiringFile {
   package init(_ source: SourceFile, on machine: Machine = .none, skipsOtherKinds: Bool = false) {
-    self.init(source, kinds: builtInKinds, on: machine, skipsOtherKinds: skipsOtherKinds)
+    self.init(source, kinds: builtInKinds, on: machine, otherKinds: skipsOtherKinds ? .skip : .refuse())
   }
 }
 

@@ -40,7 +40,8 @@ public final class WiringTable {
   /// The value of a key that must be there.
   public func required(_ key: String) -> WiringValue? {
     if let entry = self[key] { return entry }
-    report.error(at: owner.keyPlace, "\(owner.key.quoted) lacks \(key.quoted)", fix: "add \(key) = …")
+    let spelt = key.hyphenated
+    report.error(at: owner.keyPlace, "\(owner.key.quoted) lacks \(spelt.quoted)", fix: "add \(spelt) = …")
     return nil
   }
 
@@ -50,8 +51,18 @@ public final class WiringTable {
   }
 
   /// The tables `[key.NAME]`.
-  package func tables(in key: String) -> [(name: String, table: WiringTable)] {
-    members(of: key).compactMap { name, entry in
+  /// - Parameter isKeyOfTable: Recognises a key that belongs in such a table. Finding one directly under `[key]` shows
+  ///   that the name was left out.
+  package func tables(in key: String, isKeyOfTable: (String) -> Bool = { _ in false })
+    -> [(name: String, table: WiringTable)]
+  {
+    var members = members(of: key)
+    if members.contains(where: { !$0.entry.isTable && isKeyOfTable($0.name) }) {
+      self[key]?.error(
+        "[\(key)] has no name", fix: "write [\(key).NAME], with the name that the app's wiring uses", atKey: true)
+      members.removeAll { !$0.entry.isTable || isKeyOfTable($0.name) }
+    }
+    return members.compactMap { name, entry in
       entry.table(like: "[\(key).\(name)], with its keys below").map { (name, $0) }
     }
   }
@@ -81,6 +92,7 @@ public final class WiringTable {
   }
 
   private func fix(forUnknown key: String, _ otherwise: String) -> String {
+    let asked = asked.map(\.hyphenated)
     if let guess = key.nearest(in: asked) { return "did you mean \(guess.quoted)?" }
     var seen: Set<String> = []
     let keys = asked.filter { seen.insert($0).inserted }

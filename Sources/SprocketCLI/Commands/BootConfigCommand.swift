@@ -64,14 +64,14 @@ private struct BootSheet {
   }
 
   private static func wiring(_ arguments: Arguments) throws -> WiringFile {
-    let source = try SourceFile(reading: arguments.wiringPathOrUsual, faultKind: .configuration)
     let named = try arguments["--for"].map { name in
       guard let board = Boards.named(name) else {
         throw Fault(.usage, "there is no board \(name.printable.quoted); \(Boards.advice(forUnknown: name))")
       }
       return Machine(compatible: board.compatible, isLive: true)
     }
-    let file = try WiringFile(source, on: named ?? .this(isLive: false), skipsOtherKinds: true).checked()
+    let machine = named ?? .this(isLive: false)
+    let file = try WiringFile(reading: arguments.wiringPathOrUsual, on: machine, skipsOtherKinds: true).checked()
     if case let warnings = file.report.text, !warnings.isEmpty { StandardStream.error.write(warnings + "\n") }
     return file
   }

@@ -8,7 +8,7 @@ extension Command {
     flags: [.app, .json]
   ) { arguments in
     let path = arguments.operands[0]
-    let file = try WiringFile(reading: path, isLive: false, skipsOtherKinds: arguments["--app"] != nil)
+    let file = try WiringFile(reading: path, on: .this(isLive: false), skipsOtherKinds: arguments["--app"] != nil)
     let app = file.report.hasErrors ? nil : try arguments.appDescription(wiring: path)
     let others = app?.devices.filter { device in !knownKinds.contains { $0.section == device.kind } } ?? []
     guard !arguments.wantsJSON else {

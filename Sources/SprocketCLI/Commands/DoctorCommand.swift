@@ -14,9 +14,9 @@ extension Command {
     let findings =
       try arguments.wiringPath.flatMap { try arguments.appDescription(wiring: $0, examines: true) }?.findings
       ?? arguments.wiringPath.map {
-        let file = try WiringFile(reading: $0, isLive: true).checked()
-        return Examination.of(file.plan, kinds: builtInKinds, directions: PinDirections(of: file)).findings
-      } ?? Examination(of: nil, kinds: builtInKinds).findings
+        let file = try WiringFile(reading: $0, on: .this(isLive: true)).checked()
+        return Examination.of(file.plan, kinds: knownKinds, directions: PinDirections(of: file)).findings
+      } ?? Examination(of: nil, kinds: knownKinds).findings
     if arguments.wantsJSON {
       try say(json: findings)
     } else {

@@ -17,7 +17,7 @@ extension Command {
     let named = try arguments.operands.first.map(board)
     let machine = named.map { Machine(compatible: $0.compatible, isLive: false) } ?? .this(isLive: false)
     let file = try arguments["--wiring"].map {
-      try WiringFile(SourceFile(reading: $0, faultKind: .configuration), on: machine, skipsOtherKinds: true).checked()
+      try WiringFile(reading: $0, on: machine, skipsOtherKinds: true).checked()
     }
     if let named, let other = file?.board, other.name != named.name {
       throw Fault(

@@ -12,7 +12,8 @@ extension Command {
   ) { arguments in
     let chips: [I2CSpec] =
       try arguments.wiringPath.map {
-        try WiringFile(reading: $0, isLive: true, skipsOtherKinds: true).checked().plan.devices(of: I2CSpec.self)
+        try WiringFile(reading: $0, on: .this(isLive: true), skipsOtherKinds: true).checked().plan.devices(
+          of: I2CSpec.self)
       } ?? []
     var answers: [Answer] = []
     for bus in try buses(named: arguments.operands.first, or: chips) {

@@ -14,9 +14,7 @@ extension Command {
     let path = arguments.wiringPathOrUsual
     let needs =
       try arguments.appDescription(wiring: path)?.needs
-      ?? WiringFile(
-        SourceFile(reading: path, faultKind: .configuration), kinds: knownKinds, on: .none, skipsOtherKinds: false
-      ).checked().needs
+      ?? WiringFile(reading: path, on: .none).checked().needs
     let service = try ServiceFiles(name: arguments.operands[0], needs: needs, arguments)
     guard let folder = arguments["--output"] else {
       say(String(service.unit.dropLast()))

@@ -52,7 +52,7 @@ struct Packaging {
   private static func readWiring(at path: String) throws -> (source: SourceFile, files: [String: [UInt8]]) {
     let bytes = try SourceFile.bytes(at: path, faultKind: .configuration)
     let source = SourceFile(path: path, bytes: bytes)
-    guard let description = try WiringFile(source, skipsOtherKinds: true).checked().boardPath else {
+    guard let description = try WiringFile(forTool: source, on: .none, skipsOtherKinds: true).checked().boardPath else {
       return (source, ["wiring.toml": bytes])
     }
     let parts = description.split(separator: "/", omittingEmptySubsequences: false).filter { $0 != "." }

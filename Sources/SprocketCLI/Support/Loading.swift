@@ -6,10 +6,16 @@ import SprocketMQTT
 let knownKinds: [any DeviceKind.Type] = builtInKinds + [MQTTBroker.self]
 
 extension WiringFile {
-  init(reading path: String, isLive: Bool, skipsOtherKinds: Bool = false) throws {
-    self.init(
-      try SourceFile(reading: path, faultKind: .configuration), kinds: knownKinds, on: .this(isLive: isLive),
-      skipsOtherKinds: skipsOtherKinds)
+  /// Every command reads a user's file through this, so that they all agree on what is a mistake.
+  /// - Parameter skipsOtherKinds: Whether to pass over the sections of kinds that only an app knows.
+  init(forTool source: SourceFile, on machine: Machine, skipsOtherKinds: Bool) {
+    let hint = "for a kind that an app brings, give the tool --app PROGRAM"
+    self.init(source, kinds: knownKinds, on: machine, otherKinds: skipsOtherKinds ? .skip : .refuse(hint: hint))
+  }
+
+  init(reading path: String, on machine: Machine, skipsOtherKinds: Bool = false) throws {
+    let source = try SourceFile(reading: path, faultKind: .configuration)
+    self.init(forTool: source, on: machine, skipsOtherKinds: skipsOtherKinds)
   }
 
   /// The file, if it has no errors.
@@ -49,7 +55,7 @@ extension Arguments {
   /// The wiring file, for a command that tries some of its devices before there is an app.
   func wiringForTrial() throws -> WiringFile {
     guard let path = wiringPath else { throw Fault(.usage, "give the wiring file with --board FILE") }
-    var file = try WiringFile(reading: path, isLive: true, skipsOtherKinds: true).checked()
+    var file = try WiringFile(reading: path, on: .this(isLive: true), skipsOtherKinds: true).checked()
     file.isTrial = true
     return file
   }

@@ -6,6 +6,12 @@ extension StringProtocol {
     return lowercased().filter { !$0.isWhitespace && $0 != "-" && $0 != "_" }
   }
 
+  /// The name of a property as a wiring file would spell it: `pulsesPerLitre` becomes `pulses-per-litre`.
+  package var hyphenated: String {
+    let startsWord = zip(" \(self)", self).map { ($0.isLowercase || $0.isNumber) && $1.isUppercase }
+    return zip(startsWord, self).map { ($0 ? "-" : "") + $1.lowercased() }.joined()
+  }
+
   /// The candidate that this is most likely a slip for, if any is near enough.
   package func nearest(in candidates: some Sequence<String>) -> String? {
     let mine = Array(folded.utf8)

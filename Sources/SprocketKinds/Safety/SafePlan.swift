@@ -28,7 +28,7 @@ package struct SafePlan {
       let actions = try? JSON(parsing: SourceFile.bytes(at: stem + ".json", faultKind: .other)).decode(
         [DeviceActions].self)
     else { return nil }
-    let file = WiringFile(source, kinds: kinds, on: .none, skipsOtherKinds: false)
+    let file = WiringFile(source, kinds: kinds, on: .none, otherKinds: .refuse())
     return file.report.hasErrors ? nil : SafePlan(held: file.plan, actions: actions)
   }
 

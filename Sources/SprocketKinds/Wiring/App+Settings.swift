@@ -14,7 +14,7 @@ extension App {
       if let entry {
         let _: Void? = entry.reject(failure.fix)
       } else {
-        let name = failure.path.joined(separator: ".").quoted
+        let name = failure.path.map(\.hyphenated).joined(separator: ".").quoted
         report.error(at: nil, "\(name) cannot be left at \(failure.value)", fix: "under [app], \(failure.fix)")
       }
     }

@@ -6,7 +6,7 @@ struct Sections {
   private(set) var settings: WiringValue
 
   init(_ table: WiringTable, kinds: [any DeviceKind.Type]) {
-    tables = kinds.map { ($0, table.tables(in: $0.section)) }
+    tables = kinds.map { kind in (kind, table.tables(in: kind.section) { kind.isMainKey($0) }) }
     settings = table["app"] ?? WiringValue(emptyTable: "app", in: table.report)
   }
 
@@ -37,5 +37,14 @@ struct Sections {
     let replaced = given.isDisjoint(with: alternatives) ? given : given.union(alternatives)
     return WiringTable(
       members: base.members.filter { !replaced.contains($0.key.folded) } + change.members, owner: change.owner)
+  }
+}
+
+extension DeviceKind {
+  /// Whether a key is one of those that say where a device is, at least one of which every table has.
+  fileprivate static func isMainKey(_ key: String) -> Bool {
+    let words = example.split(separator: " ")
+    let exampleKeys = zip(words, words.dropFirst()).filter { $1 == "=" }.map { String($0.0) }
+    return (exampleKeys + alternativeKeys).contains { $0.folded == key.folded }
   }
 }

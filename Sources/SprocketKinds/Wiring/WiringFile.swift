@@ -17,11 +17,18 @@ package struct WiringFile {
   /// Whether a tool is trying some of its devices, in the place of an app.
   package var isTrial: Bool = false
   private let machine: Machine
-  private let skipsOtherKinds: Bool
+  private let otherKinds: OtherKinds
 
-  /// - Parameter skipsOtherKinds: Whether sections of other kinds are left for the app that brings them to check.
-  package init(_ source: SourceFile, kinds: [any DeviceKind.Type], on machine: Machine, skipsOtherKinds: Bool) {
-    (self.kinds, self.machine, self.skipsOtherKinds) = (kinds, machine, skipsOtherKinds)
+  /// What to do with a section that belongs to none of the kinds.
+  package enum OtherKinds {
+    /// Report it as an unknown key. The hint, if any, is added to the fix.
+    case refuse(hint: String? = nil)
+    /// Leave it for the app that brings its kind to check.
+    case skip
+  }
+
+  package init(_ source: SourceFile, kinds: [any DeviceKind.Type], on machine: Machine, otherKinds: OtherKinds) {
+    (self.kinds, self.machine, self.otherKinds) = (kinds, machine, otherKinds)
     report = Report(source)
     guard let root = WiringTable(rootOf: report, format: Self.format) else { return }
     guard root.has(anyOf: kinds.map { $0.section }) || !root.has(anyOf: BoardDescription.distinguishingKeys) else {
@@ -72,7 +79,7 @@ package struct WiringFile {
 
   /// The same text, read for other kinds or another machine.
   package func reread(kinds: [any DeviceKind.Type]? = nil, on machine: Machine? = nil) -> WiringFile {
-    WiringFile(report.file, kinds: kinds ?? self.kinds, on: machine ?? self.machine, skipsOtherKinds: skipsOtherKinds)
+    WiringFile(report.file, kinds: kinds ?? self.kinds, on: machine ?? self.machine, otherKinds: otherKinds)
   }
 
   private func rejectUnknownKeys(in table: WiringTable) {
@@ -81,8 +88,8 @@ package struct WiringFile {
         table.reject(unknown: entry)
         continue
       }
-      if skipsOtherKinds { continue }
-      table.reject(unknown: entry, otherwise: "; for a kind that an app brings, give the tool --app PROGRAM")
+      guard case .refuse(let hint) = otherKinds else { continue }
+      table.reject(unknown: entry, otherwise: hint.map { "; \($0)" } ?? "")
     }
   }
 

@@ -56,6 +56,12 @@ import Testing
     #expect(bench.frame == expected && bench.isOn("zone2"))
   }
 
+  @Test func aHintSpellsAKeyAsWiringFilesDo() {
+    #expect(fault { try bench("zone-cuont = 1") }?.description.contains("did you mean 'zone-count'?") == true)
+    #expect(fault { try bench("colour = 1") }?.description.contains("weights or is-quiet") == true)
+    #expect(["maxPPM", "co2Limit", "plain"].map(\.hyphenated) == ["max-ppm", "co2-limit", "plain"])
+  }
+
   @Test func everyBadValueIsReportedWithItsLine() throws {
     let table =
       "timeout = 30\nzone-count = 300\nmode = 'wet'\ntimes = ['25:00']\nlimits = { lwo = 1, high = nan }\nnmae = 'x'"

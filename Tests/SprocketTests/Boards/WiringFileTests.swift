@@ -148,6 +148,12 @@ extension WiringFile {
     ("format = 1\n[pins.a]\npin = 'virtual'\n[pins.A]\npin = 'virtual'", "4: 'A' is already given as 'a' on line 2"),
     ("format = 1\n[pins.a]\npin = 'virtual'\ndead-time = '1s'", "2: 'a' has a dead time but no interlock"),
     ("format = 1\n[pins.a]\npin = 'virtual'\nmax-on = 0", "4: 'max-on' cannot be 0"),
+    ("format = 1\n[pins.a]\npin = 'virtual'\nmin-on = '1min'", "4: there is no guard 'min-on'"),
+    ("format = 1\n[pins.a]\npin = 'virtual'\nMax_Off = '1h'", "4: there is no guard 'Max_Off'"),
+    ("format = 1\n[pins]\npin = 'virtual'\nactive = 'low'", "2: [pins] has no name / write [pins.NAME]"),
+    ("format = 1\n[i2c]\nBus = 'virtual'\naddress = 0x44", "2: [i2c] has no name"),
+    ("format = 1\n[ports]\ndevice = '/dev/a'\nbaud = 9600", "2: [ports] has no name"),
+    ("format = 1\n[pins]\nlamp = 'GPIO17'", "write [pins.lamp], with its keys below"),
     ("format = 1\n[[pins.a]]\npin = 'virtual'", "2: 'a' cannot be a list"),
     ("format = 1\n[ports.a]\nusb = { vendor = 65536 }", "3: 'vendor' cannot be 65536"),
     (

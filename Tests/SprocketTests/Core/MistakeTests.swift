@@ -33,6 +33,17 @@ import Testing
       ])
   }
 
+  @Test func aBenchWarnsOfSuchAWireToo() throws {
+    _ = try TestBench<Bool, Int>(seed: false) {
+      Wire(Output("forgotten"))
+      Wire(Output("remembered"), model: { $0 })
+    }
+    let printed = WireWarnings.printed.withLock { $0 }.joined()
+    #expect(printed.contains("Output 'forgotten' has no 'model:'") && !printed.contains("remembered"))
+    // The bench's own wires.
+    #expect(!printed.contains("Inbox") && !printed.contains("IdleDriver"))
+  }
+
   @Test func wiresThatWorkAreNot() throws {
     let found = try warnings {
       Wire(Output("pump"), model: { $0 })
@@ -87,6 +98,6 @@ import Testing
   @Test func aDefaultThatDoesNotFitIsNamed() {
     #expect(refusal("tank = { high = 0.5 }").contains("'tank.low' cannot be left at 1.0"))
     let text = fault { try TestBench(Meter(settings: .init(pulsesPerLitre: 0))) }?.description ?? ""
-    #expect(text.contains("'pulsesPerLitre' cannot be left at 0"))
+    #expect(text.contains("'pulses-per-litre' cannot be left at 0"))
   }
 }

@@ -23,6 +23,12 @@ extension PinSpec {
     maxOn = table["max-on"]?.duration()
     if maxOn == .zero { maxOn = table["max-on"]?.reject("write a time above zero, or remove it for no limit") }
     minOff = table["min-off"]?.duration() ?? .zero
+    // These would otherwise be taken for slips, and 'min-off' offered in the place of 'min-on'.
+    for key in table.members.map(\.key) where ["minon", "maxoff"].contains(key.folded) {
+      table[key]?.error(
+        "there is no guard \(key.quoted), because a guard never holds an output on",
+        fix: "remove it, and keep that time in the app, with a Deadline", atKey: true)
+    }
     requires = names("requires", like: "valve")
     offWhen = names("off-when", like: "limit")
     if let value = table["requires"], value.elements.isEmpty {
