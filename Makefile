@@ -11,7 +11,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs test-new api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `counter` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -49,6 +49,10 @@ test-docs: ## Compile the manual's Swift, follow its links, and build its driver
 	swift build $(SPROCKET_SWIFT_FLAGS) --build-tests
 	$(PYTEST) Tests/Docs
 
+test-new: ## Build, test and package what `sprocket new` makes, from an installed tool and from a git URL.
+	@scripts/install-packages build test
+	$(PYTEST) Tests/NewPackage
+
 api-check: ## Compare the libraries' public interface with that of a commit: make api-check BASE=v1
 	@scripts/install-packages build test
 	scripts/api-check "$(BASE)"
@@ -79,7 +83,7 @@ lab-systems: ## Build what the lab needs and no change to the code affects: its 
 	scripts/lab/root.sh bookworm
 	scripts/lab/root.sh trixie
 
-long: fuzz races test-explore test-home-assistant test-arm64 test-pi lab-long ## Run the checks that are too slow for CI.
+long: fuzz races test-explore test-home-assistant test-new test-arm64 test-pi lab-long ## Run the checks that are too slow for CI.
 
 lab-long: ## Run the tests of the lab that are marked `long`.
 	@scripts/install-packages build test bench debian13 lab
