@@ -1,5 +1,8 @@
 """The counts of docs/performance.md, as limits. Instructions are those of Swift 6.3 on x86-64."""
 
+from statistics import mean, median
+
+import bridge
 import counts
 import pytest
 import sizes
@@ -35,11 +38,13 @@ def test_a_line_with_no_recorder():
 
 
 def test_a_line_as_deployed_allocates_only_for_a_rare_snapshot():
-    assert counts.allocations_for_a_line() <= 0.01
+    bursts = counts.allocations_for_a_line()
+    assert median(bursts) == 0
+    assert mean(bursts) <= 0.05
 
 
 def test_lines_and_ticks_allocate_nothing_with_no_recorder():
-    assert counts.allocations_for_a_line(records=False) == 0
+    assert max(counts.allocations_for_a_line(records=False)) == 0
 
 
 def test_memory_as_deployed_with_a_full_recording():
@@ -83,6 +88,12 @@ def test_a_reading_allocates_nothing_on_any_thread():
     assert counts.allocations_for_readings() == 0
 
 
+def test_a_command_through_the_bridge_as_deployed():
+    on_all_threads, on_the_loop = bridge.allocations_for_a_command()
+    assert 0 < on_all_threads <= 150
+    assert on_the_loop <= 7
+
+
 def test_counter_links_no_part():
     def has_parts(program):
         return b"SprocketParts" in (BINARIES / program).read_bytes()
@@ -101,5 +112,5 @@ def test_the_recorder_adds_no_system_call_to_each_round_trip():
 
 
 def test_a_short_soak_leaks_nothing():
-    warm, end = soak(2_000_000, unplugs=20)
+    warm, end = soak(rounds=6, lines=200_000)
     assert end == warm

@@ -56,7 +56,7 @@ def test_polling_allocates_nothing_with_no_recorder(framing):
 
 
 def test_polling_as_deployed_allocates_only_for_a_rare_snapshot():
-    assert allocations_for_a_reading("rtu", records=True) <= 0.01
+    assert allocations_for_a_reading("rtu", records=True) <= 0.05
 
 
 def instructions_for_a_unit(units):

@@ -1,6 +1,7 @@
 // Preloaded into a process, this finds /sys and the nodes of buses under FAKE_ROOT, and plays the chips on those buses.
 // A node is a plain file, to which each write that a load's chip gets is added as a line. One that says "smbus" in its
-// first line speaks nothing else. It allocates nothing. The lab has the real kernel.
+// first line speaks nothing else, and one that is deleted is an adapter that has gone. With FAKE_AIR_WARMS set, each
+// temperature differs from the last. It allocates nothing. The lab has the real kernel.
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
@@ -16,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -60,6 +62,19 @@ static int note(int node, const uint8_t *bytes, size_t count) {
   return write(node, line, length) < 0 ? -1 : 0;
 }
 
+// From 25 °C, in 64 steps of about a twentieth of a degree, and then from 25 °C again.
+static void warm_the_air(uint8_t *bytes) {
+  static unsigned readings;
+  unsigned word = 0x6666 + 20 * (readings++ % 64), crc = word ^ 0xFF00;
+  for (int bit = 0; bit < 16; bit++) crc = crc << 1 ^ (crc & 0x8000 ? 0x3100 : 0);
+  memcpy(bytes, (uint8_t[]){(uint8_t)(word >> 8), (uint8_t)word, (uint8_t)(crc >> 8)}, 3);
+}
+
+static bool is_deleted(int node) {
+  struct stat status;
+  return fstat(node, &status) == 0 && status.st_nlink == 0;
+}
+
 static int answer(int node, int address, bool is_read, uint8_t *bytes, size_t count) {
   // The data sheet's example of a CRC, twice.
   static const uint8_t words[] = {0xBE, 0xEF, 0x92, 0xBE, 0xEF, 0x92};
@@ -69,6 +84,7 @@ static int answer(int node, int address, bool is_read, uint8_t *bytes, size_t co
   }
   if (address != SHT3X && address != PCA9685) return fail(EREMOTEIO);
   for (size_t index = 0; is_read && index < count; index++) bytes[index] = address == SHT3X ? words[index % 6] : 0x20;
+  if (address == SHT3X && is_read && count == 6 && getenv("FAKE_AIR_WARMS")) warm_the_air(bytes);
   return address == PCA9685 && !is_read && count > 1 ? note(node, bytes, count) : 0;
 }
 
@@ -109,6 +125,7 @@ int ioctl(int node, unsigned long request, ...) {
     addresses[node] = (int)(uintptr_t)argument;
     return addresses[node] == HELD ? fail(EBUSY) : 0;
   case I2C_RDWR:
+    if (is_deleted(node)) return fail(ENODEV);
     if (is_smbus_only(node)) return fail(EOPNOTSUPP);
     for (struct i2c_msg *message = list->msgs; message < list->msgs + list->nmsgs; message++)
       if (answer(node, message->addr, message->flags & I2C_M_RD, message->buf, message->len) < 0) return -1;

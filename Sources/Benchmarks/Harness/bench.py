@@ -5,11 +5,13 @@ import os
 import platform
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from typing import NamedTuple
 
 import bridge
+import cooling
 import counts
+import polling
 import sizes
 import times
 from callgrind import Instructions
@@ -58,7 +60,9 @@ def p99(samples: list[float]) -> float:
 def deployed() -> Iterator[Row]:
     yield Row("`counter` as deployed: instructions a line", whole(counts.instructions_for_a_line()), "3,000", "1,000")
     yield Row("… for a line that comes alone", whole(counts.instructions_for_a_line(alone=True)))
-    yield Row("… allocations a line", f"{counts.allocations_for_a_line():.3f}", "0", "0")
+    bursts = counts.allocations_for_a_line()
+    yield Row("… allocations a line, in the median burst", f"{median(bursts):.3g}", "0", "0")
+    yield Row("… on average, with the recorder's snapshots", f"{mean(bursts):.3g}")
     yield Row("… system calls a round trip", f"{counts.system_calls_for_a_round_trip():.2f}")
     yield Row("… memory, with a full recording", megabytes(counts.memory_of_counter()), "20 MB", "12 MB")
     paced = processor(times.lines("paced", turns=6, count=400))
@@ -66,7 +70,7 @@ def deployed() -> Iterator[Row]:
     yield compared("With no recorder: processor time a line, at that rate", paced, "µs", own="no recorder")
     yield Row("… instructions a line", whole(counts.instructions_for_a_line(records=False)), "900", "400")
     yield Row("… for a line that comes alone", whole(counts.instructions_for_a_line(records=False, alone=True)))
-    yield Row("… allocations a line", f"{counts.allocations_for_a_line(records=False):g}", "0", "0")
+    yield Row("… allocations a line", f"{mean(counts.allocations_for_a_line(records=False)):.3g}", "0", "0")
     yield Row("… memory", megabytes(counts.memory_of_counter(records=False)))
 
 
@@ -109,6 +113,20 @@ def clock() -> Iterator[Row]:
     yield compared("Start to first render, against an empty Swift program", times.start_times(), "ms", "3×", "1.5×")
 
 
+def cooler() -> Iterator[Row]:
+    nanoseconds, memory = cooling.costs()
+    yield compared("`cooler` as deployed, with a broker: processor time a second", nanoseconds, "µs")
+    yield compared("… memory, with a recording that has just begun", memory, "MB")
+
+
+def modbus() -> Iterator[Row]:
+    polls = polling.polls()
+    yield compared("Modbus reads of 100 registers a second, as deployed", rates(polls), "thousand")
+    yield compared("… processor time a read", processor(polls), "µs")
+    yield compared("Modbus reads a second, with no recorder", rates(polls), "thousand", own="no recorder")
+    yield compared("… processor time a read", processor(polls), "µs", own="no recorder")
+
+
 def mqtt() -> Iterator[Row]:
     yield Row("Memory with the MQTT bridge: no broker; connected; with TLS", megabytes(*bridge.memory()))
     yield Row("… allocations a command: on all threads; on the loop's", whole(*bridge.allocations_for_a_command()))
@@ -128,7 +146,7 @@ def growth() -> Iterator[Row]:
     yield Row("… to simulate a day of `cooler`; of `pump`", seconds(*days))
 
 
-PARTS = {part.__name__: part for part in [deployed, serial, loop, clock, mqtt, growth]}
+PARTS = {part.__name__: part for part in [deployed, serial, loop, clock, cooler, modbus, mqtt, growth]}
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from functools import partial
+from statistics import mean
 
 import counts
 from callgrind import LAST_PROFILE, Instructions
@@ -16,7 +17,7 @@ COUNTS: dict[str, Callable[[], Instructions | float]] = {
     **{name: partial(counts.instructions, name) for name in ["wires", "scoped", "scoped-by-case", "outputs"]},
     "quiet-wire": partial(counts.instructions_for_a_quiet_wire, 64),
     "quiet-port": counts.instructions_for_a_quiet_port,
-    "allocations": counts.allocations_for_a_line,
+    "allocations": lambda: mean(counts.allocations_for_a_line()),
     "system-calls": counts.system_calls_for_a_round_trip,
     "memory": counts.memory_of_counter,
 }

@@ -4,6 +4,7 @@ one, or between two moments of one, and takes in every thread."""
 import re
 import time
 from functools import cache
+from itertools import pairwise
 
 from allocations import Allocations
 from callgrind import Callgrind, Instructions, for_each
@@ -109,20 +110,21 @@ def without_watchdog(service: Service) -> Service:
     return service
 
 
-def allocations_for_a_line(records: bool = True, lines: int = 100_000) -> float:
-    """In `counter`, while its ticker runs at 1 kHz."""
+def allocations_for_a_line(records: bool = True, bursts: int = 100) -> list[float]:
+    """In each of some bursts to `counter`, while its ticker runs at 1 kHz. A recorder's snapshot falls in a few."""
     with Rig() as rig:
         heap, port = Allocations(rig.folder), rig.port()
         service = rig.counter(port, heap.environment, records=records)
         app = rig.start(service if records else without_watchdog(service))
         port.ask("blink 1")
-        totals = []
-        for count in (10 * BURST, lines):
-            send_bursts(app, port, count)
-            time.sleep(0.2)
+        send_bursts(app, port, 10 * BURST)
+        totals = [heap.in_all()]
+        for _ in range(bursts):
+            send_bursts(app, port, BURST)
+            time.sleep(0.002)
             totals.append(heap.in_all())
-        check_counted(app, port, 10 * BURST + lines)
-        return (totals[1] - totals[0]) / lines
+        check_counted(app, port, (10 + bursts) * BURST)
+        return [(after - before) / BURST for before, after in pairwise(totals)]
 
 
 def allocations_for_readings() -> int:

@@ -8,7 +8,7 @@ import subprocess
 import time
 import tty
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,6 +79,9 @@ class Process(Running):
     def bytes_of(self, field: str) -> int:
         return 1024 * int(self.field(field))
 
+    def memory(self) -> int:
+        return self.bytes_of("VmRSS")
+
     def processor_nanoseconds(self) -> int:
         """Of all its threads, in the kernel too."""
         clock = ctypes.c_int()
@@ -115,10 +118,17 @@ class App(Process):
         if missed := self.status()["unrecordedEvents"]:
             raise RuntimeError(f"the recorder left out {missed} events, so it did less than its work")
 
+    def bytes_in_tmpfs(self) -> int:
+        total = 0
+        for path in self.service.runtime.rglob("*"):
+            # The recorder may replace one meanwhile.
+            with suppress(FileNotFoundError):
+                total += 512 * path.stat().st_blocks
+        return total
+
     def memory(self) -> int:
         """What is resident, and whatever else its files in tmpfs take."""
         self.settle()
-        files = sum(512 * path.stat().st_blocks for path in self.service.runtime.rglob("*"))
         resident, mapped, is_its_file = 0, 0, False
         for line in (self.proc / "smaps").read_text().splitlines():
             name, *rest = line.split()
@@ -127,7 +137,7 @@ class App(Process):
             elif name == "Rss:":
                 resident += 1024 * int(rest[0])
                 mapped += 1024 * int(rest[0]) * is_its_file
-        return resident + max(files - mapped, 0)
+        return resident + max(self.bytes_in_tmpfs() - mapped, 0)
 
 
 class Rig(ExitStack):
@@ -143,6 +153,11 @@ class Rig(ExitStack):
         self.files += 1
         return self.folder / str(self.files)
 
+    def new_folder(self) -> Path:
+        folder = self.new_path()
+        folder.mkdir()
+        return folder
+
     def port(self) -> Port:
         port = Port(self.new_path())
         port.plug()
@@ -151,17 +166,13 @@ class Rig(ExitStack):
 
     def broker(self) -> Broker:
         """One that is yet to be started."""
-        folder = self.new_path()
-        folder.mkdir()
-        broker = Broker(folder)
+        broker = Broker(self.new_folder())
         self.callback(broker.stop)
         return broker
 
     def service(self, program: str, wiring: str, *environments: Environment, records: bool = True) -> Service:
         """The service that `sprocket unit` writes for a program. Without `records`, it is given --no-recorder."""
-        folder, binary = self.new_path(), BINARIES / program
-        folder.mkdir()
-        board = folder / "wiring.toml"
+        binary, board = BINARIES / program, self.new_folder() / "wiring.toml"
         board.write_text(wiring)
         flags = [] if records else ["--no-recorder"]
         environment = merged(*environments)

@@ -13,7 +13,7 @@ class Service(ExitStack):
     def __init__(self, unit: str, program: Path, board: Path) -> None:
         super().__init__()
         self.runtime = Path(self.enter_context(TemporaryDirectory(dir="/dev/shm")))
-        self.state = board.parent
+        self.state = Path(self.enter_context(TemporaryDirectory()))
         self.is_ready = False
         self.command: list[Word] = []
         self.environment: Environment = {}
@@ -32,7 +32,7 @@ class Service(ExitStack):
                 case ["WatchdogSec", seconds]:
                     self.environment["WATCHDOG_USEC"] = str(int(seconds) * 1_000_000)
                 case ["Type", "notify"]:
-                    self.environment["NOTIFY_SOCKET"] = self.listen(str(self.state / "notify"))
+                    self.environment["NOTIFY_SOCKET"] = self.listen(str(board.with_name("notify")))
 
     def listen(self, path: str) -> str:
         listener = self.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))

@@ -18,7 +18,7 @@ struct Ports: App {
 
 /// Prints, for each tick of a 1 kHz ticker, how many nanoseconds after its place on the grid it was rendered.
 struct Ticks: App {
-  struct Frame: Equatable {
+  struct Frame: Equatable, Codable {
     var start: Instant?
     var ticks: Int = 0
   }

@@ -23,6 +23,7 @@ import Sprocket
     case "keys": await ManyKeys.main()
     case "debouncing": await Debouncing.main()
     case "ticks": await Ticks.main()
+    case "soak": await Soak.main()
     case let other: fatalError("there is no workload called '\(other)'")
     }
   }
