@@ -86,7 +86,8 @@ let package = Package(
     .executableTarget(name: "levels", dependencies: above("Sprocket"), path: "Sources/Examples/Levels"),
     .executableTarget(name: "marquee", dependencies: above("Sprocket"), path: "Sources/Examples/Marquee"),
     .executableTarget(
-      name: "workloads", dependencies: above("Sprocket", "SprocketParts"), path: "Sources/Benchmarks/Workloads"),
+      name: "workloads", dependencies: above("Sprocket", "SprocketModbus", "SprocketMQTT", "SprocketParts"),
+      path: "Sources/Benchmarks/Workloads"),
 
     .testTarget(
       name: "SprocketTests",

@@ -113,4 +113,4 @@ def test_the_recorder_adds_no_system_call_to_each_round_trip():
 
 def test_a_short_soak_leaks_nothing():
     warm, end = soak(rounds=6, lines=200_000)
-    assert end == warm
+    assert end.changes_since(warm) == []

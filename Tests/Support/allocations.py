@@ -12,11 +12,17 @@ class Allocations:
         subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
         self.environment = {"LD_PRELOAD": str(library), "ALLOCATION_COUNT_FILE": str(self.file)}
 
+    def _count(self, index: int) -> int:
+        return int(struct.unpack("4l", self.file.read_bytes())[index])
+
     def in_all(self) -> int:
-        return int(struct.unpack("3l", self.file.read_bytes())[0])
+        return self._count(0)
 
     def on_the_loop(self) -> int:
-        return int(struct.unpack("3l", self.file.read_bytes())[1])
+        return self._count(1)
 
     def blocks_in_use(self) -> int:
-        return int(struct.unpack("3l", self.file.read_bytes())[2])
+        return self._count(2)
+
+    def bytes_in_use(self) -> int:
+        return self._count(3)

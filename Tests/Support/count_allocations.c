@@ -1,7 +1,9 @@
 // Preloaded into a process, this counts its heap allocations in the file that ALLOCATION_COUNT_FILE names, where a
-// test can read the counts at any moment: those of every thread, those of the loop's, and the blocks now in use.
+// test can read the counts at any moment: those of every thread, those of the loop's, and the blocks and the bytes
+// now in use.
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,7 +17,7 @@ void *__libc_realloc(void *pointer, size_t size);
 void __libc_free(void *pointer);
 void *__libc_memalign(size_t alignment, size_t size);
 
-static atomic_ulong before_mapping[3];
+static atomic_ulong before_mapping[4];
 static atomic_ulong *allocations = before_mapping;
 static _Thread_local bool is_the_loop __attribute__((tls_model("initial-exec")));
 
@@ -40,7 +42,14 @@ long allocations_on_the_loop(void) { return (long)allocations[1]; }
 static void *counted(void *pointer) {
   allocations[0]++;
   if (pointer) allocations[2]++;
+  allocations[3] += malloc_usable_size(pointer);
   if (is_the_loop) allocations[1]++;
+  return pointer;
+}
+
+static void *released(void *pointer) {
+  if (pointer) allocations[2]--;
+  allocations[3] -= malloc_usable_size(pointer);
   return pointer;
 }
 
@@ -48,16 +57,8 @@ void *malloc(size_t size) { return counted(__libc_malloc(size)); }
 void *calloc(size_t count, size_t size) { return counted(__libc_calloc(count, size)); }
 void *memalign(size_t alignment, size_t size) { return counted(__libc_memalign(alignment, size)); }
 void *aligned_alloc(size_t alignment, size_t size) { return memalign(alignment, size); }
-
-void *realloc(void *pointer, size_t size) {
-  if (pointer) allocations[2]--;
-  return counted(__libc_realloc(pointer, size));
-}
-
-void free(void *pointer) {
-  if (pointer) allocations[2]--;
-  __libc_free(pointer);
-}
+void *realloc(void *pointer, size_t size) { return counted(__libc_realloc(released(pointer), size)); }
+void free(void *pointer) { __libc_free(released(pointer)); }
 
 int posix_memalign(void **result, size_t alignment, size_t size) {
   *result = memalign(alignment, size);

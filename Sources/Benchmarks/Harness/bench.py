@@ -41,7 +41,7 @@ def compared(
     first, *others = (name for name in figures if name not in ("Sprocket", "no recorder"))
     ratios = {name: f"{figure / figures[first]:.2f}×" for name, figure in figures.items()}
     scale = {"µs": 1e3, "ms": 1e6, "thousand": 1e3, "million": 1e6, "MB": 1e6}[unit]
-    baselines = [f"{first} {figures[first] / scale:#.3g}".rstrip(".") + f" {unit}"]
+    baselines = [f"{first} {float(f'{figures[first] / scale:.3g}'):,g} {unit}"]
     return Row(measure, ratios[own], must, aim, ", ".join(baselines + [f"{name} {ratios[name]}" for name in others]))
 
 

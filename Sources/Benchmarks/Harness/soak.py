@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Self
 
 from allocations import Allocations
 from fake_buses import FakeBuses
@@ -24,10 +25,18 @@ LONG_OUTAGE_ROUNDS = 8
 @dataclass
 class Holdings:
     heap_blocks: int
+    heap_bytes: int
+    # Each thread's pool of the heap is counted whole, however far it has been filled. The first has no such bounds,
+    # and is left out.
     mapped_bytes: int
     descriptors: int
-    # Not compared: it rises by a page whenever a queue that was allocated at the start first fills that far.
-    resident_bytes: int = field(compare=False)
+    # Not compared: it rises by a page whenever a queue or a pool first fills that far.
+    resident_bytes: int
+
+    def changes_since(self, warm: Self) -> list[str]:
+        # malloc may give a block 16 bytes more than it gave the one that this replaces.
+        margins = {"heap_blocks": 0, "heap_bytes": 4096, "mapped_bytes": 0, "descriptors": 0}
+        return [name for name, margin in margins.items() if abs(getattr(self, name) - getattr(warm, name)) > margin]
 
 
 class Soak:
@@ -106,6 +115,11 @@ class Soak:
         self.start_unit()
         self.wait_until(bus=True, unit=True)
 
+    def mapped_bytes(self) -> int:
+        lines = (self.app.proc / "maps").read_text().splitlines()
+        spans = [line.split()[0].split("-") for line in lines if not line.endswith(("[heap]", "[stack]"))]
+        return sum(int(end, 16) - int(start, 16) for start, end in spans)
+
     def holdings(self) -> Holdings:
         """With every device back. The app is never idle, so each is the least that is seen in two seconds."""
         self.bring_broker_back()
@@ -113,8 +127,8 @@ class Soak:
         samples = []
         for _ in range(200):
             time.sleep(0.01)
-            mapped, resident = self.app.bytes_of("VmData"), self.app.bytes_of("VmRSS")
-            samples.append((self.heap.blocks_in_use(), mapped, self.app.descriptors(), resident))
+            heap = self.heap.blocks_in_use(), self.heap.bytes_in_use()
+            samples.append((*heap, self.mapped_bytes(), self.app.descriptors(), self.app.bytes_of("VmRSS")))
         return Holdings(*map(min, zip(*samples, strict=True)))
 
 
@@ -141,7 +155,8 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=2_000_000, help="in each round")
     arguments = parser.parse_args()
     warm, end = soak(arguments.rounds, arguments.lines)
-    sys.exit(0 if warm == end else "the app does not hold what it held after warm-up")
+    if changes := end.changes_since(warm):
+        sys.exit(f"not as after warm-up: {', '.join(changes)}")
 
 
 if __name__ == "__main__":
