@@ -34,11 +34,16 @@ extension JSON {
       var gone = Dictionary(old.map { ($0.name, $0.value) }) { first, _ in first }
       for member in new { visit(.string(member.name), gone.removeValue(forKey: member.name), member.value) }
       for member in old { visit(.string(member.name), gone[member.name], nil) }
-    case (.array(let old), .array(let new)) where old.count <= new.count:
+    case (.array(let old), .array(let new)) where old.count <= new.count && !Self.differWidely(old, new):
       for index in new.indices { visit(JSON(index), index < old.count ? old[index] : nil, new[index]) }
     default:
       if self != new { changes.append(Change(path: path, value: new)) }
     }
+  }
+
+  /// Whether a change for each element would take far more room than the new array does.
+  private static func differWidely(_ old: [JSON], _ new: [JSON]) -> Bool {
+    new.count > 10_000 && new.count - zip(old, new).count(where: ==) > max(10_000, new.count / 8)
   }
 
   /// Makes the changes, in time that grows with their number and not with its square.

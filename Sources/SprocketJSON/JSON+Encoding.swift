@@ -85,6 +85,11 @@ extension Node: SingleValueEncodingContainer {
     guard depth < JSON.depthLimit - 8 else { throw JSONError("\(Value.self) nests too deep, or refers to itself") }
     if Value.self == [UInt8].self, let bytes = other as? [UInt8] {
       value = JSON(bytes: bytes)
+    } else if Value.self == [Int].self, let numbers = other as? [Int] {
+      // A long series is the usual large part of a frame, and a node for each number would take five times the memory.
+      value = .array(numbers.map { .number($0.description) })
+    } else if Value.self == [Double].self, let numbers = other as? [Double] {
+      value = .array(numbers.map { JSON(floating: $0) })
     } else if Value.self == Duration.self, let duration = other as? Duration {
       value = .string(duration.exactText)
     } else {

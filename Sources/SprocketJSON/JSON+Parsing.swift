@@ -4,7 +4,11 @@ extension JSON {
 
   /// Reads one value, which may have a byte-order mark before it and white space around it.
   package init(parsing bytes: [UInt8]) throws(JSONError) {
-    var parser = Parser(bytes: bytes, index: bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+    try self.init(parsing: bytes, valueLimit: .max)
+  }
+
+  package init(parsing bytes: [UInt8], valueLimit: Int) throws(JSONError) {
+    var parser = Parser(bytes: bytes, index: bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0, valueLimit: valueLimit)
     self = try parser.value(depth: 0)
     parser.skipSpace()
     guard parser.next == nil else { throw parser.expected("the end") }
@@ -14,6 +18,8 @@ extension JSON {
 private struct Parser {
   let bytes: [UInt8]
   var index: Int
+  let valueLimit: Int
+  var valueCount: Int = 0
 
   var next: UInt8? { index < bytes.count ? bytes[index] : nil }
 
@@ -27,6 +33,8 @@ private struct Parser {
 
   mutating func value(depth: Int) throws(JSONError) -> JSON {
     guard depth <= JSON.depthLimit else { throw JSONError("it nests more than \(JSON.depthLimit) deep") }
+    valueCount += 1
+    guard valueCount <= valueLimit else { throw JSONError("it has over \(valueLimit) values", isOverLimit: true) }
     if takeToken("{") { return .object(try members(depth: depth)) }
     if takeToken("[") { return .array(try elements(depth: depth)) }
     if take("\"") { return .string(try restOfString()) }

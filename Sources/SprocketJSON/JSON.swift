@@ -47,6 +47,11 @@ package enum JSON: Equatable, Sendable {
   package var bool: Bool? { if case .bool(let flag) = self { flag } else { nil } }
   package var integer: Int? { if case .number(let text) = self { Int(text) } else { nil } }
 
+  /// How many values it has, itself among them.
+  package var valueCount: Int {
+    members?.reduce(1) { $0 + $1.value.valueCount } ?? elements?.reduce(1) { $0 + $1.valueCount } ?? 1
+  }
+
   package var bytes: [UInt8]? {
     guard let scalars = string?.unicodeScalars, scalars.allSatisfy({ $0.value <= 0xFF }) else { return nil }
     return scalars.map { UInt8($0.value) }
@@ -56,8 +61,11 @@ package enum JSON: Equatable, Sendable {
 /// Text that is not JSON, or JSON that does not fit a type.
 package struct JSONError: Error, Equatable, CustomStringConvertible {
   package let description: String
+  /// Whether the text was refused for its size alone.
+  package let isOverLimit: Bool
 
-  package init(_ description: String) {
+  package init(_ description: String, isOverLimit: Bool = false) {
+    self.isOverLimit = isOverLimit
     self.description = description
   }
 }

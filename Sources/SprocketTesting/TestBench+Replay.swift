@@ -45,11 +45,7 @@ extension TestBench {
       var replay = try Replay(
         reader, through: program, poller: SimulatedPoller(), log: Log(threshold: .error) { _, _ in })
       let tally = try replay.run()
-      guard !tally.lacksCrash else { throw Fault(.other, "\(reader.name): \(tally)") }
-      // Getting through the event that once crashed the reducer is a check too.
-      guard tally.checked > 0 || tally.survivedCrash else {
-        throw Fault(.other, "\(reader.name): it has no event to check")
-      }
+      guard tally.isConclusive, !tally.lacksCrash else { throw Fault(.other, "\(reader.name): \(tally)") }
       return program.currentFrame as? Frame
     } catch {
       reportFailure("\(error)", file: file, line: line)

@@ -1,4 +1,4 @@
-"""--record, --replay, the flight recorder and `sprocket export`, with real processes."""
+"""--record, --replay and `sprocket export`, with real processes."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import subprocess
 from itertools import groupby
 
 import pytest
-from helpers import PATIENCE, until
+from helpers import PATIENCE, ROOT
 
 
 def run(*command, status=0):
@@ -77,34 +77,6 @@ def test_sigrok_finds_the_same_edges(binaries, tmp_path):
         assert found == [(0, False), *recorded]
 
 
-@pytest.mark.parametrize(("command", "ending"), [("index 3", {"signal": 4}), ("exit 3", {"status": 3})])
-def test_the_flight_recorder_is_capped_and_keeps_the_event_that_ended_the_run(
-    binaries, start, pty, tmp_path, run_folder, command, ending
-):
-    state = {"STATE_DIRECTORY": str(tmp_path / "state")}
-    app = start("TestRig", environment=state, flags=["--flight-recorder"], waits_for="status connected")
-    for number in range(1500):
-        pty.peer.do(f"duty {number % 2} {'x' * 3000}")
-    until(lambda: (run_folder / "TestRig/flight.older.jsonl").exists(), "the first file to fill")
-    pty.peer.send(f"{command}\n".encode())
-    assert app.wait() != 0
-    # Outside a service, it is the next start that saves what a crash left.
-    stop(start("TestRig", environment=state, flags=["--flight-recorder"]))
-    assert not (run_folder / "TestRig").exists()
-
-    [saved] = (tmp_path / "state/crashes").iterdir()
-    assert 4 << 20 < saved.stat().st_size < 11 << 20
-    assert saved.stat().st_mode & 0o077 == 0
-    entries = [json.loads(line) for line in saved.read_text().splitlines()]
-    assert ending.items() <= entries[-1].items()
-    [cause] = [entry for entry in entries if entry.get("event") == {"console": {"received": command}}]
-    if "signal" in ending:
-        report = run(binaries / "TestRig", "--replay", saved, status=-signal.SIGILL)
-        assert f"the app trapped, at event {cause['n']}," in report
-    else:
-        assert "stopped with status 3" in run(binaries / "TestRig", "--replay", saved)
-
-
 def recording_of(command, binaries, tmp_path, ending):
     """What the flight recorder leaves when TestRig is sent a command and never gets past it."""
     (tmp_path / "script").write_text('1s send console "hello\\n"\n')
@@ -152,14 +124,20 @@ def test_an_app_that_is_not_codable_is_told_what_to_add(binaries, tmp_path):
     assert "Codable" not in run(*check)
 
 
-def test_recording_plain_events_allocates_nothing_on_the_loop(start, pty, run_folder, allocations):
-    start("counter", flags=["--flight-recorder"], environment=allocations.environment)
-    assert pty.peer.ask("blink 1") == "ok"
+@pytest.mark.parametrize("filler", [b"1,", b"[],", b'{"a":1},', b"x"])
+def test_a_huge_line_is_refused_within_a_gibibyte(binaries, tmp_path, filler):
+    header = (ROOT / "Tests/Fixtures/recording-1.jsonl").read_bytes().split(b"\n")[0]
+    body = filler * ((60 << 20) // len(filler))
+    frame = b'"%s"' % body if filler == b"x" else b"[%s1]" % body
+    path = tmp_path / "huge.jsonl"
+    path.write_bytes(b'%s\n{"type":"snapshot","t":0,"n":0,"pins":{},"frame":%s}\n' % (header, frame))
+    report = run("prlimit", f"--as={1 << 30}", binaries / "counter", "--replay", path, status=1)
+    assert "huge.jsonl:2: " + ("this frame does not fit" if filler == b"x" else "this line is too large") in report
+    path.unlink()
 
-    def after(ticks):
-        until(lambda: (run_folder / "counter/flight.jsonl").read_text().count('"Ticker"') > ticks, f"{ticks} ticks")
-        return allocations.on_the_loop()
 
-    warm = after(50)
-    assert warm > 0, "the counter is not counting"
-    assert after(1000) == warm
+def test_a_replay_of_no_events_fails(binaries, tmp_path):
+    lines = (ROOT / "Tests/Fixtures/recording-1.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "run.jsonl").write_text("".join(line for line in lines if '"type":"event"' not in line))
+    report = run(binaries / "counter", "--replay", tmp_path / "run.jsonl", status=1)
+    assert "the recording has no event" in report and "no frame differs" not in report

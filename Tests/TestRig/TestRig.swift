@@ -17,6 +17,7 @@ import Sprocket
     var lifecycle = Lifecycle.Model()
     var tally = Tally()
     var storesForEver = false
+    var series: [Int]?
   }
 
   /// Several disk blocks long, so that a write can be torn.
@@ -35,6 +36,8 @@ import Sprocket
     var isRaw = false
     var stores = false
     var storeInterval = Duration.zero
+    var seriesLength = 0
+    var trapsInFirstRender = false
   }
 
   /// Runs work on the main actor whenever its model changes.
@@ -66,7 +69,7 @@ import Sprocket
 
   static let version = "9.9"
   var settings = Settings()
-  let seed = Frame()
+  var seed: Frame { Frame(series: settings.seriesLength == 0 ? nil : Array(0..<settings.seriesLength)) }
   let inbox = Inbox<String>()
 
   func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
@@ -113,6 +116,7 @@ import Sprocket
     case "crash-elsewhere": Task.detached { fatalError("planted") }
     case "exit": frame.lifecycle.exit(status: UInt8(number))
     case "hang-at-stop": frame.hangsAtStop = true
+    case "series": frame.series = Array(0..<number)
     case "hop": frame.hop += 1
     case "store": frame.tally.count = number
     case "store-for-ever": (frame.tally.count, frame.storesForEver) = (frame.tally.count + 1, true)
@@ -149,8 +153,9 @@ import Sprocket
     Wire(Hang(), model: \.hangsInDriver)
     Wire(
       Hang(),
-      model: { frame in
+      model: { [trapsInFirstRender = settings.trapsInFirstRender] frame in
         while frame.hangsInModel { sched_yield() }
+        precondition(!trapsInFirstRender, "planted")
         return false
       })
     Wire(inbox, event: Event.other)

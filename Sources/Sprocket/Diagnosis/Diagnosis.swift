@@ -8,8 +8,13 @@ final class Diagnosis {
   private let header: Header
   private let options: Options
   private let log: Log
-  private var sinks: [any RecordingSink] = []
-  private var flight: FlightSink?
+  private let saver: CrashSaver
+  /// The file for `--record`, until its recording has started.
+  private var file: FileSink?
+  private var flightFolder: FlightFolder?
+  private var flight: FlightRecorder?
+  /// What is done at a crash, in order. Nil until there is something.
+  private var lastWords: Locked<[@Sendable (Int32) -> Void]>?
   private var folder: RunFolder?
   private var server: InspectionServer?
   private(set) var recorder: Recorder?
@@ -26,10 +31,25 @@ final class Diagnosis {
     header = Header(
       app: ThisProcess.name, appVersion: app.identity.version, swiftType: String(reflecting: app.identity.type),
       isSimulated: options.mode != .run, settings: app.settings)
+    saver = CrashSaver(eventType: app.program.eventType, log: log)
     if options.usesFlightRecorder { warning("the flight recorder is off") { try prepareFlightRecorder(app.program) } }
     guard let path = options.recording else { return }
     _ = try Coder.pair(for: app.program)
-    sinks.append(try FileSink(path: path))
+    file = try FileSink(path: path)
+  }
+
+  /// Starts a loop on hardware, with its recordings running from before the first render.
+  func start(_ loop: Loop, _ board: Board) throws {
+    do {
+      try loop.start {
+        warning("the flight recorder is off") { try startFlightRecorder(loop, board) }
+        try startFile(loop, board)
+      }
+    } catch {
+      end(.fault("\(error)"), at: loop.now)
+      folder?.leave()
+      throw error
+    }
   }
 
   /// Starts the loop's recordings and its socket, runs `body`, and ends them as that ends.
@@ -42,38 +62,21 @@ final class Diagnosis {
       folder?.leave()
     }
     do {
-      // An app must run without it, if need be.
+      // An app runs on without its socket.
       if !isInVirtualTime { warning("there is no socket for 'sprocket status'") { try serve(loop, board, simulated) } }
-      for sink in sinks { try startRecorder(loop, board).writer.add(sink) }
+      try startFile(loop, board)
       let status = try body()
       end(.exit(status: Int(status)), at: loop.now)
-      if status == 0 { flight?.discard() } else { saveFlightRecording() }
       return status
     } catch {
       try? loop.stop()
       end(.fault("\(error)"), at: loop.now)
-      saveFlightRecording()
       throw error
     }
   }
 
   static func checkFlightRecorder(for program: Program, log: Log) {
     do { _ = try Coder.pair(for: program) } catch { log.warning("the flight recorder will be off: \(error)") }
-  }
-
-  /// After a crash, a service's `--safe-state` does this. Otherwise the next start does.
-  static func saveFlightRecording(leftIn folder: String, log: Log) {
-    do {
-      let now = LinuxClock().unixNanoseconds / 1_000_000_000
-      guard let path = try CrashArchive.save(from: folder, to: ServiceFolders.state, unixSeconds: now) else { return }
-      log.warning("the flight recording is saved as \(path); '\(ThisProcess.name) --replay' replays it")
-    } catch {
-      log.error("\(error)")
-    }
-  }
-
-  private func saveFlightRecording() {
-    if flight != nil, let folder { Self.saveFlightRecording(leftIn: folder.path, log: log) }
   }
 
   private func serve(_ loop: Loop, _ board: Board, _ simulated: SimulatedBoard?) throws {
@@ -93,33 +96,60 @@ final class Diagnosis {
   private func prepareFlightRecorder(_ program: Program) throws {
     _ = try Coder.pair(for: program)
     let folder = try ownFolder()
-    Self.saveFlightRecording(leftIn: folder.path, log: log)
-    let sink = FlightSink(in: folder.path)
-    flight = sink
-    sinks.append(sink)
+    saver.saveEarlierRuns(beside: folder)
+    flightFolder = FlightFolder(in: folder.path)
   }
 
-  /// The recorder, which is started when it is first needed.
+  private func startFlightRecorder(_ loop: Loop, _ board: Board) throws {
+    guard let flightFolder else { return }
+    let flight = try FlightRecorder(
+      of: loop, probes: board.probes, header: header(for: board), in: flightFolder, log: log)
+    self.flight = flight
+    try addLastWords(flight.lastWords)
+  }
+
+  private func startFile(_ loop: Loop, _ board: Board) throws {
+    if let file = file.take() { try startRecorder(loop, board).writer.add(file) }
+  }
+
+  /// The recorder for a file or a monitor, which is started when it is first needed.
   func startRecorder(_ loop: Loop, _ board: Board) throws -> Recorder {
     if let recorder { return recorder }
-    var header = header
-    header.unixMilliseconds = board.host.clock.unixNanoseconds / 1_000_000
     let recorder = try Recorder(
-      of: loop, probes: board.probes, world: world.map { world in { world.value.numbers } }, header: header,
+      of: loop, probes: board.probes, world: world.map { world in { world.value.numbers } }, header: header(for: board),
       missesNothing: isInVirtualTime, log: log)
     self.recorder = recorder
     world?.observeSteps { [weak recorder] in recorder?.worldDidStep(at: $0) }
     let (writer, isInVirtualTime) = (recorder.writer, isInVirtualTime)
-    try atCrash { writer.end(.signal(Int($0)), at: isInVirtualTime ? .zero : .monotonic, within: .milliseconds(500)) }
+    try addLastWords {
+      writer.end(.signal(Int($0)), at: isInVirtualTime ? .zero : .monotonic, within: .milliseconds(500))
+    }
     return recorder
   }
 
+  private func header(for board: Board) -> Header {
+    var header = header
+    header.unixMilliseconds = board.host.clock.unixNanoseconds / 1_000_000
+    return header
+  }
+
+  private func addLastWords(_ body: @escaping @Sendable (_ signal: Int32) -> Void) throws {
+    if let lastWords { return lastWords.withLock { $0.append(body) } }
+    let all = Locked([body])
+    try atCrash { signal in for body in all.withLock({ $0 }) { body(signal) } }
+    lastWords = all
+  }
+
+  /// Ends the recordings. The flight recording is saved unless the stop was clean.
   private func end(_ ending: Entry.Ending, at time: Instant) {
-    guard let writer = recorder?.writer else { return }
-    if isInVirtualTime { return writer.end(ending, at: time) }
-    if !writer.finish(ending, at: time) {
+    if isInVirtualTime {
+      recorder?.writer.end(ending, at: time)
+    } else if recorder?.writer.finish(ending, at: time) == false {
       log.error("the end of the recording is missing: it could not be written in time")
     }
+    guard let flight, let flightFolder else { return }
+    flight.end(ending, at: time)
+    if ending == .exit(status: 0) { flightFolder.discard() } else { saver.save(from: flightFolder.runFolder) }
   }
 
   private func warning(_ consequence: String, _ body: () throws -> Void) {

@@ -51,7 +51,9 @@ package let sprocketVersion: String = "0.1.0"
     case .describe(let examines):
       StandardStream.output.write("\(try AppDescription.json(of: prepare(options), examines: examines))\n")
     case .safeState:
-      try LiveRun.driveSafeState(claims: makeProgram(A()).claims) { try prepare(options) }
+      try LiveRun.driveSafeState(claims: makeProgram(A()).claims, eventType: ErasedType(A.Event.self)) {
+        try prepare(options)
+      }
     case .run:
       let app = try prepare(options)
       guard options.board != nil || app.program.claims.isEmpty else {
@@ -65,6 +67,8 @@ package let sprocketVersion: String = "0.1.0"
       return try SimulatedRun.play(scriptAt: path, on: app, options) { makeProgram(app.app as! A) }
     case .replay(let path):
       try ReplayRun.run(path, logLevel: options.logLevel, makeProgram: makeProgram)
+    case .transcribe(let runFolder, let path):
+      try CrashSaver.transcribe(runFolder, to: path, makeProgram: makeProgram)
     }
     return 0
   }

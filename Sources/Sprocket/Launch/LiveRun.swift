@@ -13,25 +13,27 @@ package enum LiveRun {
     let log = liveLog.log(threshold: options.logLevel)
     let diagnosis = try Diagnosis(of: app, options, log: log)
     diagnosis.droppedLogLines = { liveLog.droppedCount }
-    // If either of these fails the app still runs, since a pump is better off with its controller than without.
+    // If either of these fails, the app still runs: a machine with no controller is worse off.
     do { try SafePlan(of: app, on: host).save() } catch { log.warning("\(error)") }
     do { if options.isRealTime { try ThisProcess.becomeRealTime() } } catch { log.warning("\(error)") }
 
     host.service = systemd
     let board = Board(uses: app.uses, host: host)
     let loop = Loop(app.program, poller: poller, devices: board, isSimulated: false, log: log)
-    try loop.start()
+    try diagnosis.start(loop, board)
     if let systemd { try loop.startHelper(Supervision(by: systemd)) }
     return try diagnosis.attend(loop, board, while: loop.run)
   }
 
   /// The app's own code runs only if the saved plan cannot be read without it.
-  static func driveSafeState(claims: @autoclosure () -> [Claim], orElseOf app: () throws -> PreparedApp) throws {
+  static func driveSafeState(
+    claims: @autoclosure () -> [Claim], eventType: ErasedType, orElseOf app: () throws -> PreparedApp
+  ) throws {
     // Afterwards, because the disk may be slow.
     defer {
       if let folder = ServiceFolders.runtime {
         let log = LiveLog()
-        Diagnosis.saveFlightRecording(leftIn: folder, log: log.log(threshold: .info))
+        CrashSaver(eventType: eventType, log: log.log(threshold: .info)).save(from: folder)
         log.finish()
       }
     }

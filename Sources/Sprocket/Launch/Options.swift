@@ -7,6 +7,7 @@ package struct Options: Equatable, Sendable {
     case describe(examines: Bool)
     case script(String)
     case replay(String)
+    case transcribe(runFolder: String, to: String)
   }
 
   package private(set) var mode: Mode = .run
@@ -21,6 +22,9 @@ package struct Options: Equatable, Sendable {
   /// The devices that a simulation keeps real.
   package private(set) var realDevices: [String] = []
 
+  /// How an app starts itself to save a crash. It is not for users, so the help leaves it out.
+  static let transcribeFlag: String = "--transcribe"
+
   private static let flags: [Flag] = [
     Flag("--board", value: "FILE", help: "run on real hardware, wired as FILE says (or set SPROCKET_BOARD)"),
     Flag("--simulate", help: "run on simulated hardware, with a live panel; --board is optional"),
@@ -33,7 +37,7 @@ package struct Options: Equatable, Sendable {
     Flag("--safe-state", help: "put every device in its safe state and exit"),
     Flag("--record", value: "FILE", help: "record the run in a new file"),
     Flag("--replay", value: "FILE", help: "fold a recording through the reducer, and report the first difference"),
-    Flag("--flight-recorder", help: "on hardware: keep the last 8 MiB of a recording, and save it after a crash"),
+    Flag("--flight-recorder", help: "on hardware: keep the latest events in memory, and save them after a crash"),
     Flag("--allow-control", help: "on hardware: let 'sprocket monitor' send events and change the frame"),
     Flag("--realtime", help: "on hardware: run the loop at real-time priority, with memory locked"),
     Flag("--log-level", value: "LEVEL", help: "debug, info (the default), warning or error"),
@@ -63,6 +67,10 @@ package struct Options: Equatable, Sendable {
   package init(_ arguments: [String], defaultBoard: String?) throws {
     if Arguments.askForHelp(arguments) {
       mode = .help
+      return
+    }
+    if arguments.count == 3, arguments[0] == Self.transcribeFlag {
+      mode = .transcribe(runFolder: arguments[1], to: arguments[2])
       return
     }
     let given = try Arguments(arguments, flags: Self.flags, operandLimit: 0)

@@ -19,6 +19,7 @@ enum ReplayRun {
       if let step { progress.show(step.number, reader) }
     }
     progress.clear()
+    guard tally.isConclusive else { throw Fault(.other, "\(reader.name): \(tally)") }
     StandardStream.output.write("\(reader.name): \(tally)\n")
   }
 }
@@ -46,7 +47,10 @@ private struct Witness: Sendable {
   }
 
   private func report(_ news: String) {
-    guard let (step, line) = current.withLock({ $0 }) else { return }
+    guard let (step, line) = current.withLock({ $0 }) else {
+      StandardStream.error.write("\(name): in the replay, \(news), outside any event\n")
+      return
+    }
     StandardStream.error.write("\(name):\(line): in the replay, \(news), at \(step.title(since: start))\n")
   }
 }

@@ -89,12 +89,14 @@ package final class Loop: Opaque {
   }
 
   /// Starts the drivers and renders the seed frame. If that fails, the loop is stopped.
-  package func start() throws {
+  /// - Parameter beforeFirstRender: Runs once stored state has been restored. A recording starts there.
+  package func start(beforeFirstRender: () throws -> Void = {}) throws {
     try stoppingOnFailure {
       let declared = addDeclaredWires()
       if let devices { try devices.start(addHelper(IdleDriver()).context) }
       for wire in declared { try start(wire) }
       for wire in declared { try wire.restore() }
+      try beforeFirstRender()
       now = max(now, poller.now)
       (needsCommit, hasChores) = (true, true)
       try showFrame()

@@ -26,6 +26,11 @@ package final class Rehearsal {
     loop.program.frame.assign(frame)
   }
 
+  /// Works out every model and trigger for the frame as it is, as the start of a run does.
+  package func render() throws {
+    try loop.showFrame()
+  }
+
   /// - Returns: Whether the reducer read a history that is not full.
   package func reduce(_ event: any Sendable, now: Instant, occurred: Instant) throws -> Bool {
     for history in loop.outlet.histories { history.wasRead = false }

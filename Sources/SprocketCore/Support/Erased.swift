@@ -11,7 +11,7 @@
   /// Copies a value to uninitialised memory.
   @usableFromInline package let copy: @Sendable (_ from: UnsafeRawPointer, _ to: UnsafeMutableRawPointer) -> Void
 
-  @inlinable init<Value: Sendable>(_: Value.Type) {
+  @inlinable package init<Value: Sendable>(_: Value.Type) {
     type = Value.self
     stride = MemoryLayout<Value>.stride
     alignment = MemoryLayout<Value>.alignment

@@ -8,7 +8,7 @@ package protocol TrafficListener: AnyObject {
 
 /// Takes note of what one device does, for `sprocket status`, the panel and recordings.
 ///
-/// Use it on the loop's thread. Nothing here allocates.
+/// Use it on the loop's thread. Nothing here allocates, except to describe news for the flight recorder.
 public final class DeviceProbe {
   /// What a device has done so far.
   package struct Tally: Sendable {
@@ -61,7 +61,7 @@ public final class DeviceProbe {
     if isSent { tally.sent &+= byteCount } else { tally.received &+= byteCount }
   }
 
-  /// Puts something that happened in a recording. Its description is made later, off the loop.
+  /// Puts something that happened in a recording. The flight recorder asks for its description at once.
   public func note(news: some CustomStringConvertible & Sendable) {
     listener?.device(index, reported: news)
   }

@@ -24,6 +24,16 @@ package final class RunFolder: Sendable {
     throw Fault(.other, "\(usual) is in use")
   }
 
+  /// Calls `body` with each folder that is named like a second run's of this app, and that no run has now.
+  package static func forEachAbandoned(_ body: (String) -> Void) {
+    guard ServiceFolders.runtime == nil else { return }
+    let stem = "\(ThisProcess.name)-"
+    for name in Paths.entries(of: ofThisUser) where name.hasPrefix(stem) && UInt32(name.dropFirst(stem.count)) != nil {
+      guard let folder = try? File(reading: "\(ofThisUser)/\(name)"), folder.lock() else { continue }
+      withExtendedLifetime(folder) { body("\(ofThisUser)/\(name)") }
+    }
+  }
+
   /// Takes the folder away if it is empty. A service's is systemd's to remove.
   package func leave() {
     if ServiceFolders.runtime == nil { Paths.remove(path) }

@@ -18,7 +18,7 @@ package struct Coder: Sendable {
     return (frame, event)
   }
 
-  private init?(_ erased: ErasedType) {
+  init?(_ erased: ErasedType) {
     guard erased.type is any Codable.Type else { return nil }
     self.erased = erased
   }

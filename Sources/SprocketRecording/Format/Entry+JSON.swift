@@ -45,7 +45,7 @@ extension Entry {
 
   /// Nil for a type of line that a later release has added.
   package init?(line: [UInt8]) throws {
-    let json = try JSON(parsing: line)
+    let json = try JSON(parsing: line, valueLimit: Self.valueLimit)
     func need<Value>(_ name: String, _ value: (JSON) throws -> Value?) throws -> Value {
       guard let found = try json[name].flatMap(value) else { throw JSONError("\"\(name)\" is missing or wrong") }
       return found

@@ -3,6 +3,9 @@ import SprocketJSON
 
 /// One line of a recording. `docs/recording-format.md` has the format.
 package enum Entry: Equatable, Sendable {
+  /// The most JSON values in a line. Each takes far more memory than its text, so the length alone bounds too little.
+  static let valueLimit: Int = 1 << 22
+
   case header(Header)
   /// The whole frame, every pin and every value, after step `number`.
   case snapshot(number: Int, time: Instant, frame: JSON, pins: [String: Bool], values: Values = Values())
@@ -78,6 +81,8 @@ package struct Header: Equatable, Sendable, Codable {
   package var ports: [String] = []
   /// Nil if there are none.
   package var controls: [Control]?
+  /// What a saved flight recording lacks and why, in sentences. Nil if it lacks nothing.
+  package var omissions: [String]?
   package var settings: JSON = .object([])
   /// When the recording began, on the loop's clock and on the calendar's.
   package var time: Instant = .zero
@@ -92,6 +97,6 @@ package struct Header: Equatable, Sendable, Codable {
   }
 
   enum CodingKeys: CodingKey {
-    case app, appVersion, swiftType, isSimulated, inputs, outputs, ports, controls, unixMilliseconds
+    case app, appVersion, swiftType, isSimulated, inputs, outputs, ports, controls, unixMilliseconds, omissions
   }
 }

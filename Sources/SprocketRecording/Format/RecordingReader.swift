@@ -1,4 +1,5 @@
 import SprocketCore
+import SprocketJSON
 import SprocketLinux
 
 /// Reads a recording from its start, one entry at a time. Its faults name the file and the line.
@@ -48,6 +49,8 @@ package struct RecordingReader {
       if line.bytes.allSatisfy({ $0 == 0x20 || $0 == 0x0D || $0 == 0x09 }) { continue }
       do {
         if let entry = try Entry(line: line.bytes) { return entry }
+      } catch let error as JSONError where error.isOverLimit {
+        throw fault("this line is too large to read: \(error)")
       } catch {
         guard !line.isWhole else { throw fault("this line is damaged: \(error); cut the file off before it") }
         isCut = true

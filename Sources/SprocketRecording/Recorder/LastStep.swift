@@ -47,14 +47,14 @@ final class LastStep: @unchecked Sendable {
   }
 
   /// Adds the step to a transcript that has not come that far, after a gap.
-  func move(to transcript: inout Transcript) {
+  func move(to encoder: inout RingEncoder) {
     held.withLock { held in
-      guard let step = held, step.number > transcript.number else { return }
+      guard let step = held, step.number > encoder.transcript.number else { return }
       held = nil
-      transcript.add(
-        .gap(missedEvents: step.number - 1 - transcript.number), at: step.time, .init(start: frame, count: 0))
-      transcript.add(.snapshot(number: step.number - 1), at: step.time, .init(start: frame, count: frameType.stride))
-      transcript.add(step.label, at: step.time, .init(start: event, count: eventType.stride))
+      encoder.add(
+        .gap(missedEvents: step.number - 1 - encoder.transcript.number), at: step.time, .init(start: frame, count: 0))
+      encoder.add(.snapshot(number: step.number - 1), at: step.time, .init(start: frame, count: frameType.stride))
+      encoder.add(step.label, at: step.time, .init(start: event, count: eventType.stride))
     }
   }
 }

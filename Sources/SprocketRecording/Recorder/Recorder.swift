@@ -1,10 +1,9 @@
 import SprocketCore
-import SprocketJSON
 import SprocketKinds
 
 package typealias WorldNumbers = [String: Double]
 
-/// The loop's side of a recording. It only copies values into a ring, so it never blocks and never allocates.
+/// The loop's side of a full recording, for `--record` or a monitor. It only copies values into a ring, so it never blocks and never allocates.
 package final class Recorder: Driver, LoopTap, TrafficListener {
   /// How long after a step whose frame was not taken the frame is tried again.
   private static let catchUpDelay: Duration = .milliseconds(100)
@@ -31,7 +30,7 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
   /// Every event that has been missed.
   package private(set) var missedCount: Int = 0
 
-  /// Starts recording a loop that has started.
+  /// Starts recording a loop whose drivers have started.
   /// - Parameter world: Reads the numbers of a simulation's world. Call `worldDidStep` to have them read again.
   package init(
     of loop: Loop, probes: [DeviceProbe], world: (() -> WorldNumbers)? = nil, header: Header, missesNothing: Bool,
@@ -49,17 +48,19 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
     number = loop.statistics.eventCount
     var header = header
     header.time = loop.now
-    var values = Values()
-    for case (let control?, let value) in zip(catalogue.controls, controls?.values ?? []) {
-      values[.controls][control.name] = value.json
+    var transcript = Transcript(catalogue, header: header)
+    transcript.skip(to: number, at: loop.now)
+    for (index, probe) in probes.enumerated() where catalogue.devices[index].isShown && probe.hasLevel {
+      if let isOn = probe.tally.isOn { transcript.add(pin: index, isOn: isOn, isChange: false, at: loop.now) }
     }
-    values[.world] = world?().mapValues { JSON(floating: $0) } ?? [:]
-    let transcript = try Transcript(
-      of: loop.program, catalogue, header: header, number: number, levels: probes.map(\.tally.isOn), values: values)
-    writer = try RecordingWriter(ring: ring, lastStep: lastStep, transcript: transcript, log: log)
+    for (index, value) in (controls?.values ?? []).enumerated() {
+      transcript.add(value, ofControl: index, isChange: false, at: loop.now)
+    }
+    transcript.add(world: world?() ?? [:], isChange: false, at: loop.now)
+    let encoder = try RingEncoder(of: loop.program, continuing: transcript)
+    writer = try RecordingWriter(ring: ring, lastStep: lastStep, encoder: encoder, log: log)
     try loop.startHelper(self)
-    loop.tap = self
-    for (probe, item) in zip(probes, catalogue.devices) where item.isShown { probe.listener = self }
+    listen(to: loop, probes, as: catalogue)
     controls?.observe { [weak self] index, value in self?.push(value, ofControl: index, isChange: true) }
   }
 
@@ -73,7 +74,7 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
     if missesNothing, ring.count > RecordRing.capacity / 2 || !writer.wantsFrame { writer.drain() }
     if isBehind { resume(at: now) }
     number &+= 1
-    let event = (wire.map { catalogue.wires[$0].disclosure } ?? .full) == .full ? event : nil
+    let event = (wire.map { catalogue.wires[$0].isDisclosed } ?? true) ? event : nil
     let label = RecordRing.Label.step(number: number, wire: wire, occurred: occurred, hasEvent: event != nil)
     if !push(label, at: now, size: eventType.stride, fill: { if let event { eventType.copy(event, $0) } }) {
       missedEvents &+= 1
@@ -115,7 +116,7 @@ package final class Recorder: Driver, LoopTap, TrafficListener {
 
   package func device(_ index: Int, carried bytes: UnsafeRawBufferPointer, isSent: Bool) {
     guard let time = context?.now else { return }
-    let size = catalogue.devices[index].disclosure == .full ? bytes.count : 0
+    let size = catalogue.devices[index].isDisclosed ? bytes.count : 0
     push(.bytes(device: index, count: bytes.count, isSent: isSent), at: time, size: size) {
       if let start = bytes.baseAddress { $0.copyMemory(from: start, byteCount: size) }
     }

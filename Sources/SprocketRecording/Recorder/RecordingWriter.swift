@@ -22,7 +22,7 @@ package final class RecordingWriter: Opaque, Sendable {
   }
 
   private struct State {
-    var transcript: Transcript
+    var encoder: RingEncoder
     var outlets: [Outlet] = []
     var hasEnded: Bool = false
   }
@@ -45,11 +45,11 @@ package final class RecordingWriter: Opaque, Sendable {
   private let frameLimit: Atomic<Int> = Atomic(1)
   private let jobs: Locked<[@Sendable () -> Void]> = Locked([])
 
-  init(ring: RecordRing, lastStep: LastStep, transcript: Transcript, log: Log) throws {
+  init(ring: RecordRing, lastStep: LastStep, encoder: RingEncoder, log: Log) throws {
     self.ring = ring
     self.lastStep = lastStep
     self.log = log
-    state = Locked(State(transcript: transcript))
+    state = Locked(State(encoder: encoder))
     try startThread { [self] in run() }
   }
 
@@ -79,7 +79,7 @@ package final class RecordingWriter: Opaque, Sendable {
   /// Adds a sink, which begins at the next moment when the frame is known. It may wait for the other sinks.
   package func add(_ sink: any RecordingSink) {
     state.withLock { state in
-      state.transcript.begin()
+      state.encoder.begin()
       state.outlets.append(Outlet(sink: sink))
       deliver(&state)
     }
@@ -96,8 +96,8 @@ package final class RecordingWriter: Opaque, Sendable {
     while drainSome(), deadline.map({ .monotonic < $0 }) ?? true {}
     state.withLock { state in
       guard !state.hasEnded else { return }
-      lastStep.move(to: &state.transcript)
-      state.transcript.end(ending, at: time)
+      lastStep.move(to: &state.encoder)
+      state.encoder.transcript.end(ending, at: time)
       deliver(&state)
       (state.hasEnded, state.outlets) = (true, [])
     }
@@ -138,13 +138,13 @@ package final class RecordingWriter: Opaque, Sendable {
   /// Returns whether there may be more. The lock is let go between calls, so that a crash can take over.
   private func drainSome() -> Bool {
     state.withLock { state in
-      state.transcript.begin()
+      state.encoder.begin()
       defer { deliver(&state) }
       for count in 0... {
         // Stopping where the frame is known lets a sink begin again.
-        if count >= (state.transcript.isSettled ? 256 : 1024) { break }
+        if count >= (state.encoder.transcript.isSettled ? 256 : 1024) { break }
         let hasRecord = ring.pop { label, time, payload in
-          state.transcript.add(label, at: time, payload)
+          state.encoder.add(label, at: time, payload)
           switch label {
           case .frame, .snapshot: queuedFrames.subtract(1, ordering: .relaxed)
           default: break
@@ -157,8 +157,8 @@ package final class RecordingWriter: Opaque, Sendable {
   }
 
   private func deliver(_ state: inout State) {
-    if let problem = state.transcript.problem.take() { log.error(problem) }
-    let transcript = state.transcript
+    if let problem = state.encoder.problem.take() { log.error(problem) }
+    let transcript = state.encoder.transcript
     state.outlets = state.outlets.compactMap { outlet in
       var outlet = outlet
       do {
@@ -175,7 +175,7 @@ package final class RecordingWriter: Opaque, Sendable {
         return nil
       }
     }
-    state.transcript.clearOutput()
+    state.encoder.transcript.clearOutput()
     frameLimit.store(max(Self.queuedFrameBytes / max(transcript.frameSize, 1), 1), ordering: .relaxed)
   }
 }

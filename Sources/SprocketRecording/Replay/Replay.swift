@@ -12,6 +12,13 @@ package struct Replay {
     fileprivate var ending: Entry.Ending?
     fileprivate var cutLine: Int?
     fileprivate var reducedLast: Bool = false
+    fileprivate var hasEvents: Bool = false
+    /// The first events that the file has no line for, though no gap was recorded there.
+    fileprivate var firstRemoved: ClosedRange<Int>?
+    fileprivate var omissions: [String] = []
+
+    /// Whether the replay showed anything. Getting through the event that once crashed the reducer counts.
+    package var isConclusive: Bool { checked > 0 || survivedCrash }
 
     /// Whether the app crashed in the recording, and here got through the last event.
     package var survivedCrash: Bool { endedInCrash && reducedLast }
@@ -22,16 +29,31 @@ package struct Replay {
 
     package var description: String {
       let notes: [String?] = [
-        "\(reduced) events replayed, and no frame differs",
+        isConclusive ? "\(reduced) events replayed, and no frame differs" : "nothing was checked: \(lack)",
+        removal,
         unchecked == 0 ? nil : "\(unchecked) steps could not be checked: the recording lacks their frame or its cause",
         missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
         cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
-        ending.map { "in the recording, \($0)" },
+        ending.map { "in the recording, \($0)" }
+          ?? "the recording has no 'end' line: the app was killed or is still running, or the rest of the file is missing",
         survivedCrash
           ? "here it did not: the cause is mended, or lies in a driver or an effect, which a replay leaves out" : nil,
-        lacksCrash ? "the recording lacks the last event, so this says nothing of that; is its wire redacted?" : nil,
+        lacksCrash && hasEvents
+          ? "the recording lacks the last event, so this says nothing of that; is its wire redacted?" : nil,
       ]
-      return notes.compactMap { $0 }.joined(separator: "\n")
+      return (notes.compactMap { $0 } + omissions).joined(separator: "\n")
+    }
+
+    private var lack: String {
+      hasEvents
+        ? "the recording has no frame to compare after any event that can be replayed" : "the recording has no event"
+    }
+
+    fileprivate var removal: String? {
+      firstRemoved.map {
+        let events = $0.count == 1 ? "event \($0.lowerBound)" : "events \($0.lowerBound) to \($0.upperBound)"
+        return "the file has no line for \(events); has it been edited?"
+      }
     }
   }
 
@@ -39,6 +61,8 @@ package struct Replay {
   private let program: Program
   private let coders: (frame: Coder, event: Coder)
   private let rehearsal: Rehearsal
+  /// The steps of such a wire have no line when they change nothing.
+  private let hasUnrecordedWire: Bool
 
   /// The frame as the recording has it. Nil until the first snapshot, and after a gap.
   private var recorded: JSON?
@@ -46,12 +70,12 @@ package struct Replay {
   /// The first step since the frames were last compared.
   private var firstUnchecked: Int?
   private var lastStep: Entry.Step?
-  /// Set by a step whose event is unknown, until the recorded frame has been taken over.
-  private var isAdrift: Bool = false
+  /// Set by a step whose event is unknown, until the frame has been taken from the recording.
+  private var needsRecordedFrame: Bool = false
   /// After a start in the middle, a history lacks frames that it had in the field.
   private var startedMidway: Bool = false
-  /// Whether such a history has been read since the frames were last compared, which excuses a difference.
-  private var hasExcuse: Bool = false
+  /// Whether such a history has been read since the frames were last compared. A difference is then no fault.
+  private var readShortHistory: Bool = false
   private var tally: Tally = Tally()
 
   package init(_ reader: RecordingReader, through program: Program, poller: any Poller, log: Log) throws {
@@ -59,6 +83,8 @@ package struct Replay {
     self.program = program
     coders = try Coder.pair(for: program)
     rehearsal = try Rehearsal(program, poller: poller, log: log)
+    hasUnrecordedWire = program.wires.contains { $0.disclosure == .nothing }
+    tally.omissions = (reader.header.omissions ?? []).map(\.printable)
   }
 
   /// Throws a fault at the first difference.
@@ -80,7 +106,12 @@ package struct Replay {
       case .header, .values, .pin, .note, .port: break
       }
     }
-    guard lastStep != nil || recorded != nil else { throw reader.fault("the file ends before its first snapshot") }
+    guard lastStep != nil || recorded != nil else { throw lackOfSnapshot("the file ends before its first snapshot") }
+    if tally.lacksCrash, lastStep == nil, number == 0 {
+      // The app crashed before any event, so its first render is all that can be repeated.
+      try rehearsal.render()
+      tally.reducedLast = true
+    }
     giveUpChecking()
     if reader.isCut { tally.cutLine = reader.lineNumber }
     return tally
@@ -89,6 +120,7 @@ package struct Replay {
   private mutating func take(snapshot frame: JSON, after number: Int) throws {
     let isContinuous = recorded != nil && (number == self.number || isOnlyHidden(upTo: number, frame))
     let skipped = isContinuous ? number - self.number : 1
+    if recorded != nil, !isContinuous || !hasUnrecordedWire { noteRemoved(upTo: number) }
     if !isContinuous { giveUpChecking() }
     (recorded, self.number) = (frame, number)
     if isContinuous {
@@ -101,6 +133,14 @@ package struct Replay {
     try rehearsal.remember(times: skipped)
   }
 
+  private mutating func noteRemoved(upTo last: Int) {
+    if last > number, tally.firstRemoved == nil { tally.firstRemoved = number + 1...last }
+  }
+
+  private func lackOfSnapshot(_ problem: String) -> Fault {
+    reader.fault(problem + "; " + (tally.omissions.first ?? "is the file whole?"))
+  }
+
   private mutating func giveUpChecking() {
     if let first = firstUnchecked.take() { tally.unchecked += min(max(number - first, 0), 1 << 32) + 1 }
   }
@@ -111,21 +151,25 @@ package struct Replay {
   }
 
   private mutating func reduce(_ step: Entry.Step) throws {
-    guard recorded != nil else { throw reader.fault("this event has no snapshot before it; is the file whole?") }
+    guard recorded != nil else { throw lackOfSnapshot("this event has no snapshot before it") }
+    if !hasUnrecordedWire { noteRemoved(upTo: step.number - 1) }
+    tally.hasEvents = true
     try rehearsal.remember(times: step.number - number - 1)
     (number, lastStep, firstUnchecked) = (step.number, step, firstUnchecked ?? step.number)
-    if let json = step.event, !isAdrift {
+    if let json = step.event, !needsRecordedFrame {
       let event = try decode(json, with: coders.event, "event")
       do {
-        if try rehearsal.reduce(event, now: step.time, occurred: step.occurred), startedMidway { hasExcuse = true }
+        if try rehearsal.reduce(event, now: step.time, occurred: step.occurred), startedMidway {
+          readShortHistory = true
+        }
       } catch {
         throw reader.fault("in the replay, the app failed at \(step.title(since: reader.header.time)): \(error)")
       }
       tally.reduced += 1
     } else {
-      isAdrift = true
+      needsRecordedFrame = true
     }
-    tally.reducedLast = !isAdrift
+    tally.reducedLast = !needsRecordedFrame
   }
 
   private mutating func check(_ step: Entry.Step) throws {
@@ -142,10 +186,10 @@ package struct Replay {
 
   private mutating func compare() throws {
     guard let recorded, let first = firstUnchecked else { return }
-    defer { (firstUnchecked, hasExcuse) = (nil, false) }
+    defer { (firstUnchecked, readShortHistory) = (nil, false) }
     let replayed = try coders.frame.encode(at: program.frame.address)
     let changes = recorded.changes(to: replayed)
-    if isAdrift || (hasExcuse && !changes.isEmpty) {
+    if needsRecordedFrame || (readShortHistory && !changes.isEmpty) {
       giveUpChecking()
       return try adoptRecordedFrame()
     }
@@ -158,12 +202,12 @@ package struct Replay {
     let range = first == number ? "" : " (or after one from \(first) on, whose frames were not recorded)"
     throw reader.fault(
       "the frame differs after \(step.title(since: reader.header.time))\(range)\(lines.joined())"
-        + (changes.count > 20 ? "\n  and \(changes.count - 20) more" : ""))
+        + (changes.count > 20 ? "\n  and \(changes.count - 20) more" : "") + (tally.removal.map { "\n\($0)" } ?? ""))
   }
 
   /// Only if it differs, because decoding loses whatever the frame's `CodingKeys` leave out.
   private mutating func adoptRecordedFrame() throws {
-    isAdrift = false
+    needsRecordedFrame = false
     guard let recorded, try !recorded.changes(to: coders.frame.encode(at: program.frame.address)).isEmpty else {
       return
     }

@@ -4,7 +4,7 @@ import SprocketRecording
 import SprocketTesting
 import Testing
 
-private struct Meter: App {
+struct RecordedMeter: App {
   struct Frame: Codable, Equatable {
     var presses = 0
     var lastPress: Instant?
@@ -55,7 +55,7 @@ private struct Meter: App {
   }
 }
 
-private let script = """
+let meterScript = """
   1s press button
   2s send port "\\x00\\xff\\"\\n"
   3s press button
@@ -66,7 +66,7 @@ private let script = """
 
 @Suite struct RecordingTests {
   @Test func aRecordingHoldsEventsChangesPinsAndBytes() throws {
-    let text = try record(Meter(), script: script)
+    let text = try record(RecordedMeter(), script: meterScript)
     let press = try #require(lines("event", in: text).first { $0["wire"]?.string == "button" })
     #expect(
       press.description == """
@@ -77,13 +77,13 @@ private let script = """
     #expect(lamp.map { $0["on"]?.bool } == [true, false, true, false])
     #expect(try lines("port", in: text).compactMap { $0["received"]?.bytes }.first == [0, 255, 34, 10])
     #expect(try lines("port", in: text).compactMap { $0["sent"]?.string } == Array(repeating: "pressed\n", count: 4))
-    #expect(replay(text, through: Meter()).hasPrefix("11 events replayed, and no frame differs"))
+    #expect(replay(text, through: RecordedMeter()).hasPrefix("11 events replayed, and no frame differs"))
   }
 
   @Test func aChangedReducerIsCaughtAtTheFirstEventThatDiffers() throws {
-    let text = try record(Meter(), script: script)
+    let text = try record(RecordedMeter(), script: meterScript)
     let line = try #require(text.split(separator: "\n").firstIndex { $0.contains(#""n":8,"#) }) + 1
-    let report = replay(text, through: Meter(wrongAt: 2))
+    let report = replay(text, through: RecordedMeter(wrongAt: 2))
     #expect(
       report == """
         r:\(line): the frame differs after event 8, at 5.000000s, from 'button': {"button":{"name":"pressed"}}
@@ -98,107 +98,133 @@ private let script = """
       ports.port.device = "/dev/x"
       app = { step = 3, limits = { top = -1e30, "a \\" b" = 2.5 } }
       """
-    let frame = TestBench.replay(Meter(), .text(try record(Meter(), board: board, script: script)))
+    let frame = TestBench.replay(RecordedMeter(), .text(try record(RecordedMeter(), board: board, script: meterScript)))
     #expect(frame?.presses == 12)
     #expect(frame?.ratio == -1e30)
   }
 
   @Test func aFileCutAtAnyByteReplaysUpToTheCutAndSaysSo() throws {
-    let text = try record(Meter(), script: script)
+    let text = try record(RecordedMeter(), script: meterScript)
     let openingLength = text.split(separator: "\n").prefix(2).reduce(0) { $0 + $1.utf8.count + 1 }
     for length in stride(from: openingLength, to: text.utf8.count, by: 29) {
       let cut = String(decoding: text.utf8.prefix(length), as: UTF8.self)
-      let report = replay(cut, through: Meter())
-      #expect(report.contains("no frame differs"), "\(report)")
+      let report = replay(cut, through: RecordedMeter())
+      #expect(report.contains("no frame differs") || report.contains("nothing was checked"), "\(report)")
+      #expect(report.contains("no 'end' line") || cut.hasSuffix(#""status":0}"#))
       let isWhole = (try? JSON(parsing: Array(cut.split(separator: "\n").last!.utf8))) != nil
       #expect(report.contains("cut off in line") == !isWhole)
     }
   }
 
+  @Test func aReplaySaysWhichLinesAreMissing() throws {
+    let all = try record(RecordedMeter(), script: meterScript).split(separator: "\n")
+    func report(without text: String) -> String {
+      replay(all.filter { !$0.contains(text) }.joined(separator: "\n"), through: RecordedMeter())
+    }
+    #expect(
+      report(without: "no such line")
+        == "11 events replayed, and no frame differs\nin the recording, the app stopped with status 0")
+    #expect(report(without: #""type":"end""#).contains("the recording has no 'end' line"))
+    #expect(report(without: #""type":"event""#).hasPrefix("nothing was checked: the recording has no event\n"))
+    // The first is a release, which changes nothing, and the second a press.
+    #expect(report(without: #""n":3,"#).contains("the file has no line for event 3"))
+    #expect(report(without: #""n":5,"#).contains("the file has no line for event 5"))
+  }
+
+  @Test func aSnapshotDoesNotHideThatTheEventsBeforeItAreMissing() throws {
+    let all = try record(RecordedMeter(), script: (1...400).map { "\($0)s press button\n" }.joined()).split(
+      separator: "\n")
+    let last = try #require(all.lastIndex { $0.contains("snapshot") })
+    let report = replay((all[..<2] + all[last...]).joined(separator: "\n"), through: RecordedMeter())
+    #expect(report.contains("the file has no line for events 1 to "))
+  }
+
   @Test func lineEndingsAndLinesOfALaterReleaseAreReadPastButDamageIsNot() throws {
-    var all = try record(Meter(), script: script).split(separator: "\n")
+    var all = try record(RecordedMeter(), script: meterScript).split(separator: "\n")
     all.insert(#"{"type":"later"}"#, at: 4)
-    #expect(replay("\u{FEFF}" + all.joined(separator: "\r\n\r\n"), through: Meter()).hasPrefix("11 events"))
+    #expect(replay("\u{FEFF}" + all.joined(separator: "\r\n\r\n"), through: RecordedMeter()).hasPrefix("11 events"))
     all[6] = all[6].dropLast(9)
-    #expect(replay(all.joined(separator: "\n"), through: Meter()).hasPrefix("r:7: this line is damaged"))
-    #expect(replay(#"{"type":"header","format":2}"#, through: Meter()).contains("it has format 2"))
+    #expect(replay(all.joined(separator: "\n"), through: RecordedMeter()).hasPrefix("r:7: this line is damaged"))
+    #expect(replay(#"{"type":"header","format":2}"#, through: RecordedMeter()).contains("it has format 2"))
   }
 
   @Test(arguments: ["/no/such/file.jsonl", "Package.swift", "/dev/null"]) func anUnreadableFileFailsATest(path: String)
   {
     withKnownIssue {
-      TestBench.replay(Meter(), .file(path))
+      TestBench.replay(RecordedMeter(), .file(path))
     } matching: {
       $0.comments.description.contains(path)
     }
   }
 
   @Test func aRecordingWithNothingToCheckFailsATest() throws {
-    let start = try record(Meter(), script: script).split(separator: "\n").prefix(2).joined(separator: "\n")
-    withKnownIssue { TestBench.replay(Meter(), .text(start)) }
+    let start = try record(RecordedMeter(), script: meterScript).split(separator: "\n").prefix(2).joined(
+      separator: "\n")
+    withKnownIssue { TestBench.replay(RecordedMeter(), .text(start)) }
   }
 
   @Test(arguments: [Disclosure.redacted, .nothing]) func aHiddenWireLeavesNoTraceButStillReplays(hides: Disclosure)
     throws
   {
     let secrets = "1s send port \"1234\\n\"\n2s press button\n3s send port \"9876\\n\"\n4s press button"
-    let text = try record(Meter(hides: hides), script: secrets)
+    let text = try record(RecordedMeter(hides: hides), script: secrets)
     #expect(!text.contains("1234") && !text.contains("9876") && !text.contains("pressed\\n"))
     #expect(try lines("port", in: text).isEmpty == (hides == .nothing))
     #expect(try lines("event", in: text).count { $0["wire"]?.string == "port" } == (hides == .nothing ? 1 : 3))
-    #expect(TestBench.replay(Meter(hides: hides), .text(text))?.presses == 52)
+    #expect(TestBench.replay(RecordedMeter(hides: hides), .text(text))?.presses == 52)
   }
 
   @Test func aCrashAtAHiddenEventIsNotPassedOffAsMended() throws {
-    let all = try record(Meter(), script: script).split(separator: "\n").dropLast()
+    let all = try record(RecordedMeter(), script: meterScript).split(separator: "\n").dropLast()
     let last = try #require(lines("event", in: all.joined(separator: "\n")).last?["n"]?.integer)
     let hidden = #"{"type":"event","t":7000000000,"n":\#(last + 1),"occurred":7000000000,"wire":"port"}"#
     let text = "\(all.joined(separator: "\n"))\n\(hidden)\n" + #"{"type":"end","t":7000000000,"signal":4}"# + "\n"
-    let report = replay(text, through: Meter())
+    let report = replay(text, through: RecordedMeter())
     #expect(report.contains("lacks the last event") && !report.contains("mended"))
-    withKnownIssue { TestBench.replay(Meter(), .text(text)) }
+    withKnownIssue { TestBench.replay(RecordedMeter(), .text(text)) }
   }
 
   @Test func aHiddenWireExcusesNoOtherDifference() throws {
     let busy = (1...6).map { "\($0)s send port \"x\\n\"\n+1ms press button\n" }.joined()
-    let text = try record(Meter(hides: .nothing), script: busy)
-    #expect(!replay(text, through: Meter(hides: .nothing)).contains("could not be checked"))
-    #expect(replay(text, through: Meter(wrongAt: 4, hides: .nothing)).contains("presses: recorded 5, now 104"))
+    let text = try record(RecordedMeter(hides: .nothing), script: busy)
+    #expect(!replay(text, through: RecordedMeter(hides: .nothing)).contains("could not be checked"))
+    #expect(replay(text, through: RecordedMeter(wrongAt: 4, hides: .nothing)).contains("presses: recorded 5, now 104"))
   }
 
   @Test func aStartInMidRunExcusesOnlyWhatAShortHistoryExplains() throws {
     let presses = (1...400).map { "\($0)s press button\n" }.joined()
-    let all = try record(Meter(), script: presses).split(separator: "\n")
+    let all = try record(RecordedMeter(), script: presses).split(separator: "\n")
     let middle = try #require(all.lastIndex { $0.contains("snapshot") })
     let text = ([all[0]] + all[middle...]).joined(separator: "\n")
-    #expect(middle > 2 && replay(text, through: Meter()).contains("no frame differs"))
-    #expect(replay(text, through: Meter(wrongAt: 399)).contains("the frame differs"))
+    #expect(middle > 2 && replay(text, through: RecordedMeter()).contains("no frame differs"))
+    #expect(replay(text, through: RecordedMeter(wrongAt: 399)).contains("the frame differs"))
   }
 
   @Test func stepsWithNoFrameAreNotPassedOffAsChecked() throws {
-    let all = try record(Meter(), script: script).split(separator: "\n")
+    let all = try record(RecordedMeter(), script: meterScript).split(separator: "\n")
     let bare = #"{"type":"event","t":1,"n":1,"occurred":1,"wire":"button","event":{"button":{"name":"pressed"}}}"#
-    #expect(replay("\(all[0])\n\(all[1])\n\(bare)\n", through: Meter()).contains("1 steps could not be checked"))
-    #expect(replay("\(all[0])\n", through: Meter()).contains("ends before its first snapshot"))
+    #expect(
+      replay("\(all[0])\n\(all[1])\n\(bare)\n", through: RecordedMeter()).contains("1 steps could not be checked"))
+    #expect(replay("\(all[0])\n", through: RecordedMeter()).contains("ends before its first snapshot"))
   }
 
   @Test func aWriterThatFallsBehindSaysWhatItMissedAndResumesFromASnapshot() throws {
-    let text = try record(Meter(), missesNothing: false) { simulation, sink in
+    let text = try record(RecordedMeter(), missesNothing: false) { simulation, sink in
       try simulation.settle()
       let stall = Semaphore()
       sink.stall.withLock { $0 = stall }
-      for _ in 0..<40_000 { try simulation.loop.inject(Meter.Event.button(.pressed)) }
+      for _ in 0..<40_000 { try simulation.loop.inject(RecordedMeter.Event.button(.pressed)) }
       sink.stall.withLock { $0 = nil }
       stall.signal()
       while !sink.text.contains(#""type":"gap""#) { try simulation.run(until: simulation.now + ms(100)) }
-      for _ in 0..<5 { try simulation.loop.inject(Meter.Event.button(.pressed)) }
+      for _ in 0..<5 { try simulation.loop.inject(RecordedMeter.Event.button(.pressed)) }
     }
     let missed = try lines("gap", in: text).reduce(0) { $0 + ($1["missedEvents"]?.integer ?? 0) }
     #expect(missed > 0)
     let recorded = try lines("event", in: text)
     #expect(missed + recorded.count == recorded.last?["n"]?.integer)
-    #expect(replay(text, through: Meter()).contains("\(missed) events are missing"))
-    #expect(TestBench.replay(Meter(), .text(text))?.presses == 40_005)
+    #expect(replay(text, through: RecordedMeter()).contains("\(missed) events are missing"))
+    #expect(TestBench.replay(RecordedMeter(), .text(text))?.presses == 40_005)
   }
 
   @Test func anAppThatIsNotCodableIsToldWhatToAdd() {

@@ -2,15 +2,23 @@ import SprocketCore
 import SprocketKinds
 
 /// The names of an app's wires, devices and controls, and how much of each a recording may hold.
-struct Catalogue: Sendable {
-  struct Item {
+struct Catalogue: Sendable, Codable {
+  struct Item: Codable {
     let name: String
-    let disclosure: Disclosure
+    /// False for `.unrecorded()`.
+    let isRecorded: Bool
+    /// False for `.redacted()` too.
+    let isDisclosed: Bool
     /// A recording calls a device with a level a pin, and any other a port.
-    var hasLevel: Bool = false
-    var isInput: Bool = false
+    let hasLevel: Bool
+    let isInput: Bool
 
-    var isShown: Bool { hasLevel ? disclosure == .full : disclosure != .nothing }
+    init(name: String, disclosure: Disclosure, hasLevel: Bool = false, isInput: Bool = false) {
+      (self.name, self.hasLevel, self.isInput) = (name, hasLevel, isInput)
+      (isRecorded, isDisclosed) = (disclosure != .nothing, disclosure == .full)
+    }
+
+    var isShown: Bool { hasLevel ? isDisclosed : isRecorded }
   }
 
   let wires: [Item]
