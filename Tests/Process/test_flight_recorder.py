@@ -97,7 +97,9 @@ def test_a_killed_run_keeps_its_last_event_and_a_changed_reducer_is_caught(binar
     saved, _ = save("counter")
     assert lines_of(saved)[-5:] == ["inc", "inc", "inc", "dec", "get"]
     report = run(binaries / "counter", "--replay", saved)
-    assert "no frame differs" in report and "no 'end' line" in report and "could not be checked" not in report
+    assert "no frame differs" in report
+    assert "no 'end' line" in report
+    assert "could not be checked" not in report
     assert "count: recorded 2, now 0" in run(binaries / "ChangedCounter", "--replay", saved, status=1)
     assert "$var wire 1" in run(binaries / "sprocket", "export", saved)
 
@@ -117,7 +119,8 @@ def test_it_holds_as_many_events_as_it_did(binaries, fly, save, pty, run_folder,
     saved, _ = save("counter")
     numbers = [event["n"] for event in events_of(saved)]
     assert numbers[0] > 1, "the room was never full"
-    assert len(numbers) >= held and numbers == list(range(numbers[0], count + 2))
+    assert len(numbers) >= held
+    assert numbers == list(range(numbers[0], count + 2))
     assert f"{len(numbers)} events replayed, and no frame differs" in run(binaries / "counter", "--replay", saved)
 
 
@@ -241,7 +244,9 @@ def test_a_crash_that_a_full_archive_turns_away_is_logged(fly, save, crashes):
         (crashes / f"crash-000{number}.jsonl").touch()
     kill(fly("counter"))
     saved, log = save("counter")
-    assert saved.name == "crash-0008.jsonl" and "is not saved" in log and "under ten minutes old" in log
+    assert saved.name == "crash-0008.jsonl"
+    assert "is not saved" in log
+    assert "under ten minutes old" in log
 
 
 def test_a_reducer_that_crashes_the_saving_costs_only_the_frames(fly, save, pty):

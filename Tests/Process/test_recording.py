@@ -140,4 +140,5 @@ def test_a_replay_of_no_events_fails(binaries, tmp_path):
     lines = (ROOT / "Tests/Fixtures/recording-1.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "run.jsonl").write_text("".join(line for line in lines if '"type":"event"' not in line))
     report = run(binaries / "counter", "--replay", tmp_path / "run.jsonl", status=1)
-    assert "the recording has no event" in report and "no frame differs" not in report
+    assert "the recording has no event" in report
+    assert "no frame differs" not in report
