@@ -25,7 +25,11 @@ package=("$build/release/sprocket" package --output "$out")
 "${package[@]}" counter --board Tests/Lab/wiring/counter.toml --version 1.1 --realtime --network
 "${package[@]}" TestRig --board Tests/Lab/wiring/rig.toml --version 1.0 --name rig
 "${package[@]}" pump --board Tests/Lab/wiring/pump.toml --version 1.0
-[ -z "${LAB_LONG:-}" ] || "${package[@]}" cooler --board Tests/Lab/wiring/cooler.toml --version 1.0
+if [ -n "${LAB_LONG:-}" ]; then
+  "${package[@]}" cooler --board Tests/Lab/wiring/cooler.toml --version 1.0
+  sed -E -f Tests/Lab/wiring/greenhouse.sed boards/wiring/greenhouse.toml >"$out/greenhouse.toml"
+  "${package[@]}" greenhouse --board "$out/greenhouse.toml" --version 1.0
+fi
 
 # A package of its own builds all of Sprocket again, which is too slow for CI.
 if [ -n "${LAB_LONG:-}" ]; then

@@ -282,7 +282,43 @@ class PCA9685(Chip):
         return bytes(self.registers[self.step()] for _ in range(count))
 
 
-KINDS = (SHT3x, SCD4x, BH1750, BMP280, BME280, ADS1115, INA219, MCP3008, MAX31855, PCA9685)
+class HD44780(Chip):
+    """Behind a PCF8574, whose pins are RS, RW, E, the backlight and D4 to D7. Its rows go to a file."""
+
+    def __init__(self):
+        self.pins, self.takes_halves, self.first_half = 0xFF, False, None
+        self.memory, self.address = bytearray(b" " * 128), 0
+
+    def write(self, data):
+        for pins in data:
+            if self.pins & 0x04 and not pins & 0x04 and not self.pins & 0x02:
+                self.take(self.pins & 0xF0, is_data=self.pins & 0x01)
+            self.pins = pins
+        with open(self.world["file"] + ".new", "wb") as file:
+            file.write(b"\n".join(self.memory[start : start + 16].rstrip() for start in (0, 0x40)))
+        os.rename(file.name, self.world["file"])
+
+    def take(self, byte, is_data):
+        if self.takes_halves and self.first_half is None:
+            self.first_half = byte
+            return
+        if self.takes_halves:
+            byte, self.first_half = self.first_half | byte >> 4, None
+        if is_data:
+            self.memory[self.address] = byte
+            self.address = (self.address + 1) % 128
+        elif byte & 0x80:
+            self.address = byte & 0x7F
+        elif byte & 0xE0 == 0x20:
+            self.takes_halves = not byte & 0x10
+        elif byte == 0x01:
+            self.memory, self.address = bytearray(b" " * 128), 0
+
+    def read(self, count):
+        return bytes([self.pins] * count)
+
+
+KINDS = (SHT3x, SCD4x, BH1750, BMP280, BME280, ADS1115, INA219, MCP3008, MAX31855, PCA9685, HD44780)
 PARTS = {part.__name__.lower(): part for part in KINDS}
 
 

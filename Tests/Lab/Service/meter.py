@@ -1,4 +1,4 @@
-"""A flow meter: pymodbus's RTU server, at the far end of an adapter's cable."""
+"""A meter: pymodbus's RTU server, at the far end of an adapter's cable."""
 
 import os
 import select
@@ -13,7 +13,8 @@ from pymodbus.datastore import ModbusSequentialDataBlock, ModbusServerContext, M
 from pymodbus.server import StartSerialServer
 from pymodbus.transaction import ModbusRtuFramer
 
-meter = ModbusSlaveContext(hr=ModbusSequentialDataBlock(0, [int(sys.argv[2])]), zero_mode=True)
+address, *values = map(int, sys.argv[3:])
+meter = ModbusSlaveContext(**{sys.argv[2]: ModbusSequentialDataBlock(address, values)}, zero_mode=True)
 StartSerialServer(context=ModbusServerContext({1: meter}, single=False), framer=ModbusRtuFramer, port=sys.argv[1])
 """
 
@@ -21,11 +22,13 @@ StartSerialServer(context=ModbusServerContext({1: meter}, single=False), framer=
 class Meter:
     """The bytes pass through here, so that a test can spoil the replies."""
 
-    def __init__(self, adapter, flow):
+    def __init__(self, adapter, values, table="hr", address=0):
+        """The table is "hr" for holding registers, or "ir" for input registers."""
         self.adapter, self.cable = adapter, adapter.cable.fileno()
         self.master, self.slave = os.openpty()
         tty.setraw(self.slave)
-        self.server = subprocess.Popen([sys.executable, "-c", SERVER, os.ttyname(self.slave), str(flow)])
+        arguments = map(str, [os.ttyname(self.slave), table, address, *values])
+        self.server = subprocess.Popen([sys.executable, "-c", SERVER, *arguments])
         self.corrupts = self.is_over = False
         self.relay = threading.Thread(target=self.carry)
 

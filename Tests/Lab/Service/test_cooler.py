@@ -3,33 +3,17 @@
 import json
 import re
 import subprocess
-from collections import namedtuple
 from pathlib import Path
 
 import pytest
-from bench import TRACING, App
+from bench import App
 from buses import Buses
+from fan import add_fan, settings, wait_for_duty
 from helpers import BINARIES, ROOT, until
 from mqtt import Authority
 from service import Service
 
 pytestmark = pytest.mark.long
-
-Setting = namedtuple("Setting", "process time period duty is_enabled")
-PERIOD = 40_000
-
-
-def settings(guest):
-    """All that the fan's channel has been set to. Times are in seconds, and periods and duties in nanoseconds."""
-    pattern = r"\( *([\d-]+)\) +\[\d+\] \S+ +([\d.]+): pwm_apply: .* "
-    pattern += r"period=(\d+) duty_cycle=(\d+) polarity=0 enabled=(\d) err=0"
-    found = re.findall(pattern, guest.read(f"{TRACING}/trace"))
-    return [Setting(pid, float(time), int(period), int(duty), on == "1") for pid, time, period, duty, on in found]
-
-
-def wait_for_duty(guest, share):
-    expected = [(PERIOD, pytest.approx(share * PERIOD, abs=20), True)]
-    until(lambda: [setting[2:] for setting in settings(guest)[-1:]] == expected, f"a duty of {share}")
 
 
 def set_air(buses, celsius, **faults):
@@ -40,8 +24,7 @@ def set_air(buses, celsius, **faults):
 def buses(guest):
     """i2c-dev is left for the unit to load, and the PWM chip's permissions for the package to set."""
     buses = Buses(guest)
-    guest.run("modprobe lab-pwm; udevadm settle")
-    guest.run(f"cd {TRACING}; echo 1 >options/record-tgid; echo 1 >events/pwm/pwm_apply/enable")
+    add_fan(guest)
     return buses
 
 
@@ -109,9 +92,9 @@ def test_it_reaches_a_broker_over_tls_with_a_password_that_only_root_can_read(gu
     guest.write("/etc/cooler/ca.crt", authority.certificate.read_text())
     guest.write("/etc/mosquitto/certs/broker.crt", certificate.read_text())
     guest.write("/etc/mosquitto/certs/broker.key", key.read_text())
-    settings = "listener 8883 127.0.0.1\npassword_file /etc/mosquitto/passwords\n"
-    settings += "certfile /etc/mosquitto/certs/broker.crt\nkeyfile /etc/mosquitto/certs/broker.key\n"
-    guest.write("/etc/mosquitto/conf.d/sprocket.conf", settings)
+    config = "listener 8883 127.0.0.1\npassword_file /etc/mosquitto/passwords\n"
+    config += "certfile /etc/mosquitto/certs/broker.crt\nkeyfile /etc/mosquitto/certs/broker.key\n"
+    guest.write("/etc/mosquitto/conf.d/sprocket.conf", config)
     guest.run("""
         mosquitto_passwd -c -b /etc/mosquitto/passwords cooler s3cret
         chown mosquitto /etc/mosquitto/passwords; chmod 644 /etc/cooler/ca.crt /etc/mosquitto/certs/broker.*

@@ -38,7 +38,7 @@ def test_through_unplugs_corrupt_replies_a_sigkill_and_a_reboot(guest):
     wait_for_status("the flow meter does not answer")
     wait_for_a_turn_each()
 
-    with Meter(adapter, flow=77) as meter:
+    with Meter(adapter, [77]) as meter:
         for _ in range(2):
             adapter.plug()
             wait_for_status("77 l/min")
