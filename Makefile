@@ -13,11 +13,10 @@ SHARE = $(ROOT)/share
 
 .PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs test-new api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-lab soak races fuzz lint install boards format clean
 
-demo: ## Run `counter` in the panel, or with no terminal, play a script.
+demo: ## Run `greenhouse` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
-	swift build $(SPROCKET_SWIFT_FLAGS) --product counter
-	@if [ -t 0 ] && [ -t 1 ]; then script=; else script='--script scripts/demo.script'; fi; \
-	  $(BUILD)/debug/counter --simulate --board boards/wiring/counter.toml $$script
+	swift build $(SPROCKET_SWIFT_FLAGS) --product greenhouse
+	@scripts/demo $(BUILD)/debug/greenhouse
 
 test: ## Run the unit tests, and the release builds as real processes.
 	@scripts/install-packages build test

@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from helpers import until
+from helpers import ROOT, until
 
 
 class Screen:
@@ -98,3 +98,17 @@ def test_the_terminal_is_restored_however_the_app_ends(panel, ending):
     screen.assert_restored()
     if ending == "fatal":
         screen.see("Fatal error: planted")
+
+
+def test_the_demo_shows_the_greenhouse_watering(binaries, tmp_path):
+    launcher = tmp_path / "demo"
+    launcher.write_text(f"#!/bin/sh\nexec {shlex.join([str(ROOT / 'scripts/demo'), str(binaries / 'greenhouse')])}\n")
+    launcher.chmod(0o755)
+    screen = Screen(tmp_path, launcher)
+    try:
+        screen.see(r"● zone1(.|\n)*● pump")
+        screen.type("q")
+        screen.see("status 0")
+        screen.assert_restored()
+    finally:
+        screen.tmux("kill-server")

@@ -9,9 +9,10 @@ struct Climate: Component {
     var isDoorOpen: Bool = false
     var ventAt: Double = 26
     var warm: Hysteresis = Hysteresis(onAt: 26, offAt: 22)
+    var hot: Hysteresis = Hysteresis(onAt: 29, offAt: 27)
     var frost: Hysteresis = Hysteresis(onAt: 2, offAt: 4)
     var vent: TwoWayMotor.Frame = TwoWayMotor.Frame()
-    /// In tenths, from 0 at 2° above `ventAt` to 1 at 7° above it.
+    /// While the air is hot, it rises in tenths to full speed at 8° above `ventAt`.
     var fan: Double = 0
   }
 
@@ -36,8 +37,10 @@ struct Climate: Component {
     // Without its sensor, the air is taken to be 10° warmer than outside. Without either, it is taken to be hot.
     let celsius: Double = air.reading?.celsius ?? frame.outside?.reading.map { $0.celsius + 10 } ?? 50
     (frame.warm.onAt, frame.warm.offAt) = (frame.ventAt, frame.ventAt - 4)
+    (frame.hot.onAt, frame.hot.offAt) = (frame.ventAt + 3, frame.ventAt + 1)
     frame.vent.move(open: frame.warm.update(celsius), at: context.now)
-    frame.fan = frame.isDoorOpen ? 0 : min(max(((celsius - frame.ventAt - 2) * 2).rounded() / 10, 0), 1)
+    let speed: Double = min(((celsius - frame.ventAt) / 8 * 10).rounded() / 10, 1)
+    frame.fan = frame.hot.update(celsius) && !frame.isDoorOpen ? speed : 0
   }
 
   var wiring: some Wiring<Frame, Event> {

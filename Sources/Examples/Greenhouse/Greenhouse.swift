@@ -22,6 +22,8 @@ import SprocketParts
 
   struct Settings: Decodable {
     var pulsesPerLitre: Double = 10
+    /// Whether a controller that has stored nothing yet waters at once, as a trial of the pipes.
+    var waterAtFirstStart: Bool = false
     var meterAddress: UInt8 = 1
     /// The input register that holds the meter's total in kWh, as a float.
     var energyRegister: UInt16 = 342
@@ -43,7 +45,7 @@ import SprocketParts
   }
 
   var settings: Settings = Settings()
-  var seed: Frame { Frame() }
+  var seed: Frame { Frame(watering: Watering.Frame(plan: Watering.Plan(isDue: settings.waterAtFirstStart))) }
 
   func checkSettings(_ check: inout SettingsCheck<Settings>) {
     check.require(\.pulsesPerLitre, atLeast: 1)

@@ -13,10 +13,10 @@ import Testing
     #expect((26...31).contains(bench.garden.inside) && bench.duty("fan") > 0)
   }
 
-  @Test func theVentHasTwoThresholdsAndTheFanFollowsTheAir() throws {
+  @Test func theVentAndTheFanHaveTwoThresholdsEachAndTheFanFollowsTheAir() throws {
     let bench = try greenhouse(at: "01:00")
     let steps: [(celsius: Double, vent: Double, fan: Double)] = [
-      (25.5, 0, 0), (26.5, 1, 0), (30.5, 1, 0.5), (40, 1, 1), (22.5, 1, 0), (21.5, 0, 0),
+      (25.5, 0, 0), (26.5, 1, 0), (28.5, 1, 0), (30, 1, 0.5), (40, 1, 1), (27.5, 1, 0.2), (22.5, 1, 0), (21.5, 0, 0),
     ]
     for step in steps {
       bench.play("0s send air \"celsius \(step.celsius)\"\n40s end")
@@ -40,6 +40,16 @@ import Testing
     #expect(times.count == 2 && (.seconds(39) ... .seconds(40)).contains(times[1] - times[0]))
     #expect(bench.problems == ["vent-jammed"] && bench.duty("fan") == 1)
     bench.play("0s fault stuck-vent off\n1s press reset\n40s end")
+    #expect(bench.garden.vent == 1 && bench.problems == [])
+  }
+
+  @Test func aResetAtTheMomentOfAJamGetsAWholeSecondTry() throws {
+    let bench = try greenhouse(at: "01:00")
+    bench.play("0s fault stuck-vent on\n5s send air \"celsius 35\"\n15s end")
+    let began = try #require(bench.changes(of: "vent-open").last).time
+    bench.advance(by: began + .seconds(40) - (bench.now - .zero))
+    #expect(bench.problems == ["vent-jammed"])
+    bench.play("0s press reset\n0s fault stuck-vent off\n30s end")
     #expect(bench.garden.vent == 1 && bench.problems == [])
   }
 

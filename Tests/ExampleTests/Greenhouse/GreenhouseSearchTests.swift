@@ -22,6 +22,10 @@ func greenhouseRules(_ bench: GreenhouseBench, _ rules: Rules) {
   rules.never("a leak goes unnoticed", forLongerThan: .seconds(60)) {
     has(.burstPipe) && openValves() == 0 && lockOut == nil
   }
+  rules.never("a watering waits for no reason", forLongerThan: .seconds(5)) {
+    let plan = bench.frame.watering.plan
+    return (plan.isDue || !plan.turns.isEmpty) && lockOut == nil && openValves() == 0
+  }
   rules.never("the vent's motor runs", forLongerThan: .seconds(41), isVentDriven)
   rules.never("the fan runs with the door open", forLongerThan: .milliseconds(100)) {
     bench.isOn("door") && (bench.isOn("fan-power") || bench.duty("fan") > 0)

@@ -82,6 +82,14 @@ import Testing
     #expect(bench.problems == ["leak"])
   }
 
+  @Test func aTrialWateringComesAtTheFirstStartAlone() throws {
+    var app = Greenhouse()
+    app.settings.waterAtFirstStart = true
+    let bench = try TestBench(app, in: Garden())
+    bench.play("5s press stop-watering\n20s cut power\n1min end")
+    #expect(bench.starts(of: "pump") == 1)
+  }
+
   @Test func aDripIsNoLeak() throws {
     let bench = try greenhouse(at: "01:00")
     for _ in 0..<25 { bench.play("0s press flow-meter\n2min end") }

@@ -191,3 +191,25 @@ def test_a_dropped_control_goes_away(broker, launch, judge, is_running):
     judge.start()
     until(lambda: broker.retained("sprocket/rig/status/dropped") is None, "the app to forget it")
     expect_the_later_version()
+
+
+def test_all_of_the_greenhouse_is_there_and_can_be_worked(broker, launch, judge):
+    text = (ROOT / "boards/wiring/greenhouse.toml").read_text() + f"port = {broker.port}\n"
+    app = launch(text, program="greenhouse", flags=["--simulate", "--real", "home"])
+    judge.start()
+    judge.expect({"binary_sensor.greenhouse_leak": "off", "time.greenhouse_start": "06:00:00"})
+    assert len(judge.states()) == len(
+        json.loads(subprocess.check_output([*app.process.args[:3], "--describe"]))["controls"]
+    )
+    assert judge.attributes("sensor.greenhouse_water_used")["state_class"] == "total_increasing"
+    judge.call("switch.turn_off", "switch.greenhouse_sunday")
+    judge.call("number.set_value", "number.greenhouse_zone1_minutes", value=7)
+    judge.call("button.press", "button.greenhouse_water_now")
+    judge.expect(
+        {
+            "switch.greenhouse_sunday": "off",
+            "number.greenhouse_zone1_minutes": "7",
+            "sensor.greenhouse_watering": "zone 1",
+            "sensor.greenhouse_flow": "12",
+        }
+    )
