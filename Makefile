@@ -11,7 +11,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 SHARE = $(ROOT)/share
 
-.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs test-new api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-lab soak races fuzz lint install boards format clean
+.PHONY: demo test test-page test-modbus test-home-assistant test-explore test-docs test-new api-check test-debian13 test-arm64 test-pi lab lab-systems lab-long long budgets bench count bench-greenhouse bench-lab soak races fuzz lint install boards format clean
 
 demo: ## Run `greenhouse` in the panel, or with no terminal, play a script.
 	@scripts/install-packages build
@@ -103,6 +103,11 @@ count: ## Take single counts, with the functions that they are spent in: make co
 	@scripts/install-packages build bench
 	$(RELEASE)
 	$(HARNESS)/count.py --profile $(or $(OF),line)
+
+bench-greenhouse: ## Measure `greenhouse`: its lines, a simulated week, and its memory, processor time and wakes.
+	@scripts/install-packages build bench
+	$(RELEASE)
+	$(HARNESS)/greenhouse.py
 
 bench-lab: ## Measure edges against C, on an emulated machine.
 	@scripts/install-packages build test bench debian13 lab

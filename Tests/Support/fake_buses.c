@@ -1,7 +1,8 @@
 // Preloaded into a process, this finds /sys and the nodes of buses under FAKE_ROOT, and plays the chips on those buses.
 // A node is a plain file, to which each write that a load's chip gets is added as a line. One that says "smbus" in its
 // first line speaks nothing else, and one that is deleted is an adapter that has gone. With FAKE_AIR_WARMS set, each
-// temperature differs from the last. It allocates nothing. The lab has the real kernel.
+// temperature differs from the last. With FAKE_ADS1115 set, there is one of those too. It allocates nothing. The lab has
+// the real kernel.
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
@@ -21,7 +22,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PCA9685 = 0x40, SHT3X = 0x44, STUCK = 0x45, HELD = 0x76 };
+enum { PCA9685 = 0x40, SHT3X = 0x44, STUCK = 0x45, ADS1115 = 0x48, HELD = 0x76 };
 
 static int addresses[1024];
 
@@ -75,6 +76,15 @@ static bool is_deleted(int node) {
   return fstat(node, &status) == 0 && status.st_nlink == 0;
 }
 
+// A conversion is done at once, and is half of the range.
+static int answer_ads1115(bool is_read, uint8_t *bytes, size_t count) {
+  static uint8_t pointer, registers[4][2] = {{0x40, 0x00}};
+  if (!is_read && count > 0) pointer = bytes[0] & 3;
+  if (!is_read && count == 3) memcpy(registers[pointer], bytes + 1, 2);
+  if (is_read && count == 2) memcpy(bytes, registers[pointer], 2);
+  return 0;
+}
+
 static int answer(int node, int address, bool is_read, uint8_t *bytes, size_t count) {
   // The data sheet's example of a CRC, twice.
   static const uint8_t words[] = {0xBE, 0xEF, 0x92, 0xBE, 0xEF, 0x92};
@@ -82,6 +92,7 @@ static int answer(int node, int address, bool is_read, uint8_t *bytes, size_t co
     note(node, bytes, count);
     while (true) pause();
   }
+  if (address == ADS1115 && getenv("FAKE_ADS1115")) return answer_ads1115(is_read, bytes, count);
   if (address != SHT3X && address != PCA9685) return fail(EREMOTEIO);
   for (size_t index = 0; is_read && index < count; index++) bytes[index] = address == SHT3X ? words[index % 6] : 0x20;
   if (address == SHT3X && is_read && count == 6 && getenv("FAKE_AIR_WARMS")) warm_the_air(bytes);
