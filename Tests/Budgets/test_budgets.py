@@ -90,7 +90,7 @@ def test_a_reading_allocates_nothing_on_any_thread():
 
 def test_a_command_through_the_bridge_as_deployed():
     on_all_threads, on_the_loop = bridge.allocations_for_a_command()
-    assert 0 < on_all_threads <= 150
+    assert 0 < on_all_threads <= 25
     assert on_the_loop <= 7
 
 

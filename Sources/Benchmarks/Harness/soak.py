@@ -20,6 +20,7 @@ from rig import TOOLS, Rig
 WARM_UP_OUTAGES = 3
 # After those, every other outage is this long, so that the bridge is also refused.
 LONG_OUTAGE_ROUNDS = 8
+SECONDS_TO_A_SNAPSHOT = 11
 
 
 @dataclass
@@ -124,6 +125,8 @@ class Soak:
         """With every device back. The app is never idle, so each is the least that is seen in two seconds."""
         self.bring_broker_back()
         self.wait_until(bus=True, unit=True, broker=True)
+        # The recorder holds its last snapshot, which until then may be of a frame in a flood or an outage.
+        time.sleep(SECONDS_TO_A_SNAPSHOT)
         samples = []
         for _ in range(200):
             time.sleep(0.01)

@@ -36,7 +36,8 @@ struct Soak: App {
     switch event {
     case .console(.received(let line)): obey(line, &frame)
     case .tick: frame.ticks += 1
-    case .air(let air): frame.celsius = air.reading?.celsius
+    // The recorder keeps its last snapshot's text, in which a long number would be one more block on the heap.
+    case .air(let air): frame.celsius = air.reading.map { ($0.celsius * 100).rounded() / 100 }
     case .level(let level): frame.level = level
     case .mqtt(.status(let status)) where status.unsentCount == 0: frame.isOnline = status == .connected
     case .setPoint(let celsius):
