@@ -11,15 +11,20 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
 
   private let frames: FrameLog
   private let packer: EventPacker
+  /// The packer's, held here so that an event does not have to retain the packer.
+  private let parts: UnsafeMutableBufferPointer<EventPacker.Part>
   private let eventCoder: Coder
   private let frame: ErasedValue
   private let catalogue: Catalogue
   private let probes: [DeviceProbe]
   private let controls: Controls?
   private let log: Log
+  private let disclosesAll: Bool
+  private let isInRealTime: Bool
+  /// Only the loop and what it runs ask for the time, so it is alive whenever this is used.
+  private let loop: Unmanaged<Loop>
 
   @exclusivity(unchecked) private var journal: Journal
-  @exclusivity(unchecked) private var context: DriverContext?
   @exclusivity(unchecked) private var number: Int = 0
   @exclusivity(unchecked) private var isInStep: Bool = false
   /// Set when a replay will need the next frame: in a new part, and after a step whose event is not recorded.
@@ -31,12 +36,16 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   package init(of loop: Loop, probes: [DeviceProbe], header: Header, in folder: FlightFolder, log: Log) throws {
     eventCoder = try Coder.pair(for: loop.program).event
     packer = EventPacker(loop.program.eventType)
+    parts = packer.parts
     frame = loop.program.frame
     catalogue = Catalogue(loop.program, probes)
     guard max(catalogue.wires.count, probes.count) < UInt16.max else { throw Fault(.other, "there are too many wires") }
     self.probes = probes
     controls = catalogue.controls.isEmpty ? nil : loop.controls
     self.log = log
+    disclosesAll = (catalogue.wires + catalogue.devices).allSatisfy(\.isDisclosed)
+    isInRealTime = !header.isSimulated
+    self.loop = .passUnretained(loop)
     nextCheck = loop.now + Self.checkInterval
     frames = try FrameLog(in: folder, log: log)
 
@@ -61,7 +70,7 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
     try loop.startHelper(self)
     listen(to: loop, probes, as: catalogue)
     controls?.observe { [weak self] index, value in
-      if let now = self?.context?.now { self?.record(value, ofControl: index, as: .control, at: now) }
+      if let self { record(value, ofControl: index, as: .control, at: now) }
     }
   }
 
@@ -91,23 +100,20 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
 
   // MARK: The loop
 
-  package func start(_ context: DriverContext) {
-    self.context = context
-  }
+  @inline(__always) private var now: Instant { loop._withUnsafeGuaranteedRef { $0.now } }
 
   package func stop(_ context: DriverContext) {
     for probe in probes { probe.listener = nil }
-    self.context = nil
   }
 
   package func frameWillChange(by event: UnsafeRawPointer?, from wire: Int?, now: Instant, occurred: Instant) {
     if owesFrame || now >= nextCheck { takeFrameIfDue(at: now) }
     let index = (wire ?? -1) &+ 1
-    let event = wire.map { catalogue.wires[$0].isDisclosed } ?? true ? event : nil
+    let event = disclosesAll || wire.map { catalogue.wires[$0].isDisclosed } != false ? event : nil
     let isPacked = recordIf(Journal.Head(.packedStep, index: index, at: now)) { writer in
       guard let event else { return false }
       writer.put(occurred.nanoseconds)
-      return packer.pack(event, into: &writer)
+      return EventPacker.pack(event, as: 0, of: parts, into: &writer)
     }
     if !isPacked { recordSlowly(event, index: index, now: now, occurred: occurred) }
     number &+= 1
@@ -117,7 +123,7 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   package func frameDidChange() {
     isInStep = false
     journal.set(.finishedStep, to: number)
-    if owesFrame, let now = context?.now { takeFrameIfDue(at: now) }
+    if owesFrame { takeFrameIfDue(at: now) }
   }
 
   @inline(never) private func recordSlowly(_ event: UnsafeRawPointer?, index: Int, now: Instant, occurred: Instant) {
@@ -137,13 +143,12 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   // MARK: Devices and controls
 
   package func device(_ index: Int, became isOn: Bool, at time: Instant?) {
-    guard let time = time ?? context?.preciseNow else { return }
+    let time = time ?? (isInRealTime ? .monotonic : now)
     record(Journal.Head(.pin, index: index, detail: isOn ? 1 : 0, at: time)) { _ in }
   }
 
   package func device(_ index: Int, carried bytes: UnsafeRawBufferPointer, isSent: Bool) {
-    guard let now = context?.now else { return }
-    let isKept = catalogue.devices[index].isDisclosed && bytes.count < Journal.recordBytesLimit / 2
+    let isKept = (disclosesAll || catalogue.devices[index].isDisclosed) && bytes.count < Journal.recordBytesLimit / 2
     record(Journal.Head(isSent ? .sent : .received, index: index, at: now)) { writer in
       writer.put(UInt32(truncatingIfNeeded: bytes.count))
       if isKept { writer.put(bytes: bytes) }
@@ -151,7 +156,6 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   }
 
   package func device(_ index: Int, reported news: some CustomStringConvertible & Sendable) {
-    guard let now = context?.now else { return }
     let text = news.description
     record(Journal.Head(.news, index: index, at: now)) { $0.put(text: text) }
   }

@@ -30,6 +30,8 @@ struct Journal {
     /// A pin's level. In a bare step, 1 if the event should have been recorded and could not be.
     let detail: UInt8
 
+    var isStep: Bool { (Kind.packedStep.rawValue...Kind.bareStep.rawValue).contains(kind) }
+
     init(_ kind: Kind, index: Int = 0, detail: UInt8 = 0, at time: Instant) {
       (nanoseconds, self.index) = (time.nanoseconds, UInt16(truncatingIfNeeded: index))
       (self.kind, self.detail) = (kind.rawValue, detail)
@@ -44,10 +46,11 @@ struct Journal {
   static var wordBytes: Int { 256 }
   static var headBytes: Int { 16 }
   static var partCount: Int { 8 }
-  /// Seven full parts are always there. They hold more than 4 MiB of JSON lines would.
+  /// Seven full parts are always there. They hold at least what 4 MiB of JSON lines would.
   static var partBytes: Int { 576 << 10 }
-  /// This bounds the time that saving takes, and the size of the saved file.
-  static var recordsPerPart: Int { 14_000 }
+  /// A part also ends at this weight, which bounds the time that saving takes and the size of the saved file. A step
+  /// weighs three and any other record one, much as their lines of JSON do.
+  static var weightPerPart: Int { 21_000 }
   static var recordBytesLimit: Int { partBytes / 2 }
   /// Memory is taken in pieces of this size, so an app with short events never uses all of it.
   private static var pieceBytes: Int { 64 << 10 }
@@ -59,7 +62,7 @@ struct Journal {
   private var start: UnsafeMutableRawPointer
   private var length: UnsafeMutablePointer<Int>
   private var capacity: Int = 0
-  private var recordsLeft: Int = 0
+  private var weightLeft: Int = 0
   private var openingLength: Int = 0
   private var reserved: [Int] = Array(repeating: 0, count: Self.partCount)
 
@@ -84,11 +87,11 @@ struct Journal {
     assert(MemoryLayout<Head>.size == Self.headBytes && used <= capacity && capacity <= Self.partBytes)
     var writer = PackedWriter(record + Self.headBytes, capacity: capacity &- used &- Self.headBytes)
     guard fill(&writer) else { return .withdrawn }
-    guard !writer.hasOverflowed, recordsLeft > 0 else { return .needs(bytes: Self.headBytes &+ writer.count) }
+    guard !writer.hasOverflowed, weightLeft > 0 else { return .needs(bytes: Self.headBytes &+ writer.count) }
     var head = head
     head.length = UInt32(truncatingIfNeeded: writer.count)
     record.storeBytes(of: head, as: Head.self)
-    recordsLeft &-= 1
+    weightLeft &-= head.isStep ? 3 : 1
     atomicMemoryFence(ordering: .releasing)
     length.pointee = used &+ Self.headBytes &+ writer.count
     return .added
@@ -102,7 +105,7 @@ struct Journal {
   /// Makes room for a record in the current part, or returns false if the part is full.
   mutating func grow(by bytes: Int) throws(Errno) -> Bool {
     let (place, needed) = (part % Self.partCount, length.pointee + bytes)
-    guard recordsLeft > 0, needed <= Self.partBytes else { return false }
+    guard weightLeft > 0, needed <= Self.partBytes else { return false }
     let (size, offset) = (
       (needed + Self.pieceBytes - 1) / Self.pieceBytes * Self.pieceBytes, Self.offset(ofPlace: place)
     )
@@ -116,7 +119,7 @@ struct Journal {
     let place = part % Self.partCount
     let number = words + Word.firstOfParts.rawValue + 2 * place
     (start, length) = (file.address + Self.offset(ofPlace: place), number + 1)
-    (capacity, recordsLeft) = (reserved[place], Self.recordsPerPart)
+    (capacity, weightLeft) = (reserved[place], Self.weightPerPart)
     // The old records must be gone before the part has its new number, and before any is written over.
     length.pointee = 0
     atomicMemoryFence(ordering: .releasing)
@@ -133,7 +136,7 @@ struct Journal {
 
   /// Takes no more records, so that none follows one that was lost.
   mutating func stop() {
-    recordsLeft = 0
+    weightLeft = 0
     set(.hasStopped, to: 1)
   }
 

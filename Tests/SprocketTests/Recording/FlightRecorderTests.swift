@@ -108,13 +108,13 @@ private struct Ledger: App {
 
   @Test func aFullRoomBeginsWithTheFrameAndTheControlsOfItsTime() throws {
     let flight = try Flight(Ledger())
-    for _ in 0..<70 { try flight.inject(.add(1), times: 1000) }
+    for _ in 0..<50 { try flight.inject(.add(1), times: 1000) }
     let saved = try flight.saved(recomputes: false).utf8.split(separator: 0x0A)
     let snapshot = try JSON(parsing: Array(saved[1]))
     let first = try #require(snapshot["n"]?.integer)
-    #expect((1...21_000).contains(first) && snapshot["frame"]?.integer == first)
+    #expect((1...13_500).contains(first) && snapshot["frame"]?.integer == first)
     #expect(snapshot["controls"]?["total"]?.integer == first)
-    #expect(try JSON(parsing: Array(saved[saved.count - 2]))["n"]?.integer == 70_000)
+    #expect(try JSON(parsing: Array(saved[saved.count - 2]))["n"]?.integer == 50_000)
   }
 
   @Test func aFrameIsKeptNowAndThenAndOverrulesAnImpureReducer() throws {

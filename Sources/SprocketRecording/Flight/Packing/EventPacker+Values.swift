@@ -12,10 +12,24 @@ extension EventPacker {
     return pack(event, into: &counter)
   }
 
-  private static func pack(
+  /// Packs one part. Enums within enums are the usual event, so it follows those in a loop.
+  static func pack(
     _ value: UnsafeRawPointer, as index: Int, of parts: UnsafeMutableBufferPointer<Part>,
     into writer: inout PackedWriter
   ) -> Bool {
+    var (value, index) = (value, index)
+    while case .cases(let cases, let layout, let scratch) = parts[index].form {
+      let tag = layout.tag(at: value)
+      assert(tag < cases.count, "an enum has a case that its metadata lacks")
+      writer.put(UInt16(truncatingIfNeeded: tag))
+      index = cases.lowerBound &+ tag
+      if case .nothing = parts[index].form { return true }
+      // The copy owns nothing and is never destroyed. The event keeps whatever it refers to alive.
+      let copy = scratch.baseAddress.unsafelyUnwrapped
+      copy.copyMemory(from: value, byteCount: scratch.count)
+      layout.project(at: copy)
+      value = UnsafeRawPointer(copy)
+    }
     switch parts[index].form {
     case .nothing: break
     case .number(8): writer.put(value.loadUnaligned(as: UInt64.self))
@@ -23,35 +37,33 @@ extension EventPacker {
     case .flag: writer.put(UInt8(value.load(as: Bool.self) ? 1 : 0))
     case .text: writer.put(text: value.assumingMemoryBound(to: String.self).pointee)
     case .bytes: value.assumingMemoryBound(to: [UInt8].self).pointee.withUnsafeBytes { writer.put(counted: $0) }
-    case .byteString:
-      value.assumingMemoryBound(to: ByteString.self).pointee.withBytes { writer.put(counted: .init($0)) }
-    case .array(let array, let element):
-      return array.withElements(at: value) { elements, stride in
-        writer.put(UInt32(truncatingIfNeeded: elements.count / stride))
-        guard let first = elements.baseAddress else { return true }
-        if case .number(stride) = parts[element].form {
-          writer.put(bytes: elements)
-          return true
-        }
-        return (0..<elements.count / stride).allSatisfy {
-          pack(first + $0 * stride, as: element, of: parts, into: &writer)
-        }
-      }
+    case .byteString: pack(byteString: value, into: &writer)
+    case .array(let array, let element): return pack(array, at: value, element: element, of: parts, into: &writer)
     case .fields(let fields):
       for field in fields where !pack(value + parts[field].offset, as: field, of: parts, into: &writer) { return false }
-    case .cases(let cases, let layout, let scratch):
-      let tag = layout.tag(at: value)
-      assert(tag < cases.count, "an enum has a case that its metadata lacks")
-      writer.put(UInt16(truncatingIfNeeded: tag))
-      if case .nothing = parts[cases.lowerBound &+ tag].form { break }
-      // The copy owns nothing and is never destroyed. The event keeps whatever it refers to alive.
-      let copy = scratch.baseAddress.unsafelyUnwrapped
-      copy.copyMemory(from: value, byteCount: scratch.count)
-      layout.project(at: copy)
-      return pack(copy, as: cases.lowerBound &+ tag, of: parts, into: &writer)
-    case .unpackable: return false
+    case .cases, .unpackable: return false
     }
     return true
+  }
+
+  @inline(never) private static func pack(byteString value: UnsafeRawPointer, into writer: inout PackedWriter) {
+    value.assumingMemoryBound(to: ByteString.self).pointee.withBytes { writer.put(counted: .init($0)) }
+  }
+
+  @inline(never) private static func pack(
+    _ array: any PackedArray.Type, at value: UnsafeRawPointer, element: Int, of parts: UnsafeMutableBufferPointer<Part>,
+    into writer: inout PackedWriter
+  ) -> Bool {
+    array.withElements(at: value) { elements, stride in
+      let count = elements.count / stride
+      writer.put(UInt32(truncatingIfNeeded: count))
+      guard let first = elements.baseAddress else { return true }
+      if case .number(stride) = parts[element].form {
+        writer.put(bytes: elements)
+        return true
+      }
+      return (0..<count).allSatisfy { pack(first + $0 * stride, as: element, of: parts, into: &writer) }
+    }
   }
 
   /// For each case of the build that had these signatures, the same case here. Nil for one that has changed or gone.
