@@ -3,60 +3,6 @@ import SprocketJSON
 
 /// Folds a recording through a reducer, and checks each frame against the one that was recorded.
 package struct Replay {
-  /// What a replay did. Its description is the report for one that found no difference.
-  package struct Tally: CustomStringConvertible {
-    package fileprivate(set) var checked: Int = 0
-    package fileprivate(set) var reduced: Int = 0
-    fileprivate var missed: Int = 0
-    fileprivate var unchecked: Int = 0
-    fileprivate var ending: Entry.Ending?
-    fileprivate var cutLine: Int?
-    fileprivate var reducedLast: Bool = false
-    fileprivate var hasEvents: Bool = false
-    /// The first events that the file has no line for, though no gap was recorded there.
-    fileprivate var firstRemoved: ClosedRange<Int>?
-    fileprivate var omissions: [String] = []
-
-    /// Whether the replay showed anything. Getting through the event that once crashed the reducer counts.
-    package var isConclusive: Bool { checked > 0 || survivedCrash }
-
-    /// Whether the app crashed in the recording, and here got through the last event.
-    package var survivedCrash: Bool { endedInCrash && reducedLast }
-    /// Whether the app crashed in the recording, at or after an event that could not be replayed.
-    package var lacksCrash: Bool { endedInCrash && !reducedLast }
-
-    private var endedInCrash: Bool { if case .signal = ending { true } else { false } }
-
-    package var description: String {
-      let notes: [String?] = [
-        isConclusive ? "\(reduced) events replayed, and no frame differs" : "nothing was checked: \(lack)",
-        removal,
-        unchecked == 0 ? nil : "\(unchecked) steps could not be checked: the recording lacks their frame or its cause",
-        missed == 0 ? nil : "\(missed) events are missing from the recording, which the replay skipped",
-        cutLine.map { "the file is cut off in line \($0), and was replayed up to there" },
-        ending.map { "in the recording, \($0)" }
-          ?? "the recording has no 'end' line: the app was killed or is still running, or the rest of the file is missing",
-        survivedCrash
-          ? "here it did not: the cause is mended, or lies in a driver or an effect, which a replay leaves out" : nil,
-        lacksCrash && hasEvents
-          ? "the recording lacks the last event, so this says nothing of that; is its wire redacted?" : nil,
-      ]
-      return (notes.compactMap { $0 } + omissions).joined(separator: "\n")
-    }
-
-    private var lack: String {
-      hasEvents
-        ? "the recording has no frame to compare after any event that can be replayed" : "the recording has no event"
-    }
-
-    fileprivate var removal: String? {
-      firstRemoved.map {
-        let events = $0.count == 1 ? "event \($0.lowerBound)" : "events \($0.lowerBound) to \($0.upperBound)"
-        return "the file has no line for \(events); has it been edited?"
-      }
-    }
-  }
-
   private var reader: RecordingReader
   private let program: Program
   private let coders: (frame: Coder, event: Coder)

@@ -222,6 +222,8 @@ def test_a_crash_leaves_a_recording_that_the_host_replays(guest, rig, chip, uart
     last = [entry for entry in entries if entry["type"] == "event"][-1]
     assert last["event"] == {"console": {"received": command}}
     assert [entry["on"] for entry in entries if entry.get("pin") == "sensor"] == [True]
+    # Only the child process that the saving starts, inside the unit's sandbox, can work these out.
+    assert "changes" in [entry for entry in entries if entry["type"] == "event"][-2]
     assert entries[-1]["signal"] == (signal.SIGILL if ending else signal.SIGABRT)
     if ending:
         replay = subprocess.run([BINARIES / "TestRig", "--replay", saved], capture_output=True, text=True)

@@ -131,6 +131,12 @@ let meterScript = """
     #expect(report(without: #""n":5,"#).contains("the file has no line for event 5"))
   }
 
+  @Test func aCrashWithNoEventIsNotSaidToHaveHadItsFramesChecked() throws {
+    let start = try record(RecordedMeter(), script: "").split(separator: "\n").prefix(2).joined(separator: "\n")
+    let report = replay(start + "\n" + #"{"type":"end","t":1,"signal":4}"#, through: RecordedMeter())
+    #expect(report.hasPrefix("the recording has no event, so only the first render was repeated\n"))
+  }
+
   @Test func aSnapshotDoesNotHideThatTheEventsBeforeItAreMissing() throws {
     let all = try record(RecordedMeter(), script: (1...400).map { "\($0)s press button\n" }.joined()).split(
       separator: "\n")
