@@ -7,7 +7,15 @@
   @usableFromInline package let frame: ErasedValue
   @usableFromInline package let eventType: ErasedType
   @usableFromInline package var wires: [WireBlueprint]
-  @usableFromInline var reduce: Reduce
+  /// The reducers of the app's scopes, if it has any. They come before its own.
+  @usableFromInline let scopes: ScopeReducers?
+  @usableFromInline let reduce: ConsumingReduce
+
+  /// The app's own reducer is the last to need an event. It takes it out of its memory, which spares a copy.
+  @usableFromInline typealias ConsumingReduce = (
+    _ frame: UnsafeMutableRawPointer, _ event: UnsafeMutableRawPointer, _ now: Instant, _ occurred: Instant,
+    ReducerOutlet
+  ) -> Void
 
   @usableFromInline typealias Reduce = (
     _ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer, _ now: Instant, _ occurred: Instant, ReducerOutlet
@@ -24,39 +32,31 @@
   }
 
   @inlinable init<Frame: Sendable, Event: Sendable>(
-    seed: Frame, wiring: some Wiring<Frame, Event>, erased: @escaping Reduce
+    seed: Frame, wiring: some Wiring<Frame, Event>, erased: @escaping ConsumingReduce
   ) {
     frame = ErasedValue(seed)
     eventType = ErasedType(Event.self)
     let group = wiring.wires
     wires = group.blueprints
-    reduce = group.reducer(endingWith: erased)
+    scopes = ScopeReducers(of: group)
+    reduce = erased
   }
 
   /// Not by way of `erase`, which would put a second call between the loop and the reducer.
-  @inlinable static func reducer<C: Component>(of component: C) -> Reduce {
+  @inlinable static func reducer<C: Component>(of component: C) -> ConsumingReduce {
     { frame, event, now, occurred, outlet in
       component.reduce(
-        &frame.assumingMemoryBound(to: C.Frame.self).pointee, event.assumingMemoryBound(to: C.Event.self).pointee,
+        &frame.assumingMemoryBound(to: C.Frame.self).pointee, event.assumingMemoryBound(to: C.Event.self).move(),
         Context(now: now, occurred: occurred, outlet: outlet))
     }
   }
 
   @inlinable @inline(__always)
-  static func erase<Frame, Event>(_ reduce: @escaping (inout Frame, Event, Context) -> Void) -> Reduce {
+  static func erase<Frame, Event>(_ reduce: @escaping (inout Frame, Event, Context) -> Void) -> ConsumingReduce {
     { frame, event, now, occurred, outlet in
       reduce(
-        &frame.assumingMemoryBound(to: Frame.self).pointee, event.assumingMemoryBound(to: Event.self).pointee,
+        &frame.assumingMemoryBound(to: Frame.self).pointee, event.assumingMemoryBound(to: Event.self).move(),
         Context(now: now, occurred: occurred, outlet: outlet))
-    }
-  }
-
-  /// A closure that is kept in an array as it is gets wrapped on its way in and again on its way out.
-  @usableFromInline struct Step {
-    let reduce: Reduce
-
-    @usableFromInline init(_ reduce: @escaping Reduce) {
-      self.reduce = reduce
     }
   }
 

@@ -2,21 +2,28 @@
 @usableFromInline package final class ReducerOutlet {
   let log: Log
   /// The innermost scope whose reducer is running, or nil for the app's own.
-  @exclusivity(unchecked) var scope: ObjectIdentifier?
+  @usableFromInline @exclusivity(unchecked) var scope: ObjectIdentifier?
   /// What the current event has emitted.
   @exclusivity(unchecked) var activities: [Activity] = []
   @exclusivity(unchecked) var histories: [FrameRing] = []
   /// The scopes of the component whose own reducer is running, if it has any.
   @exclusivity(unchecked) var scopeReducers: Unmanaged<ScopeReducers>?
   /// Whether the scopes that are reducing have their event from a parent, and what such events there have been.
-  @exclusivity(unchecked) var isSending: Bool = false
+  @usableFromInline @exclusivity(unchecked) var isSending: Bool = false
   @exclusivity(unchecked) private(set) var sentEvents: [(event: any Sendable, scope: ScopeID)] = []
 
   init(log: Log) {
     self.log = log
   }
 
-  @inline(never) func note(sent event: any Sendable, to scope: ScopeID) {
+  @inlinable @inline(__always) func within(_ inner: ObjectIdentifier, _ reduce: () -> Void) {
+    let outer: ObjectIdentifier? = scope
+    scope = inner
+    reduce()
+    scope = outer
+  }
+
+  func note(sent event: any Sendable, to scope: ScopeID) {
     sentEvents.append((event, scope))
   }
 

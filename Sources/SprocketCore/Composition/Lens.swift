@@ -37,15 +37,7 @@
     self.init(
       offset: nil,
       read: { array, body in
-        try lend(&array.assumingMemoryBound(to: [Element].self).pointee) { array in
-          try array.withUnsafeBufferPointer { elements in
-            // Skipping it would leave its outputs as they were, with nothing in charge of them.
-            guard elements.indices.contains(index), let first = elements.baseAddress else {
-              throw Self.missing(index, among: elements.count, of: Element.self)
-            }
-            try body(UnsafeMutableRawPointer(mutating: first + index))
-          }
-        }
+        try body(Self.address(ofElement: index, in: &array.assumingMemoryBound(to: [Element].self).pointee))
       },
       modify: { array, body in
         let array = array.assumingMemoryBound(to: [Element].self)
@@ -55,7 +47,19 @@
       })
   }
 
-  @usableFromInline static func missing(_ index: Int, among count: Int, of type: Any.Type) -> Fault {
+  /// Where an element lies until the array next changes. It is only for reading, so a shared array is not copied.
+  @inlinable @inline(__always)
+  static func address<Element>(ofElement index: Int, in array: inout [Element]) throws -> UnsafeMutablePointer<Element>
+  {
+    let elements: UnsafeBufferPointer<Element> = array.withUnsafeBufferPointer { $0 }
+    // Skipping it would leave its outputs as they were, with nothing in charge of them.
+    guard UInt(bitPattern: index) < UInt(bitPattern: elements.count) else {
+      throw missing(index, among: elements.count, of: Element.self)
+    }
+    return UnsafeMutablePointer(mutating: elements.baseAddress.unsafelyUnwrapped + index)
+  }
+
+  @usableFromInline static func missing(_ index: Int, among count: Int, of type: Any.Type) -> any Error {
     Fault(.other, "the frame has \(count) of \(type), but a wire or a Scope is joined to number \(index)")
   }
 }

@@ -65,7 +65,7 @@ public struct Scope<Frame, Event>: Wiring {
   ///   - event: The parent's case for its events.
   ///   - prefix: What goes before the names of its pins, ports and feedbacks.
   ///   - extract: The child's event in one of the parent's, if there is one.
-  @inlinable public init<Child: Component>(
+  @inlinable @inline(__always) public init<Child: Component>(
     _ child: Child, frame: WritableKeyPath<Frame, Child.Frame>, event: @escaping (Child.Event) -> Event,
     prefix: String = "", matching extract: @escaping (Event) -> Child.Event?
   ) {

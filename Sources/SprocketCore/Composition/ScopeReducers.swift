@@ -1,25 +1,32 @@
 /// The reducers of one component's scopes. They run before its own, and again for each event that it sends them.
-final class ScopeReducers {
-  let steps: [Program.Step]
+@usableFromInline final class ScopeReducers {
+  private let children: BorrowedList<ChildReducer> = BorrowedList()
   let frameType: Any.Type
   let eventType: Any.Type
 
-  init(_ steps: [Program.Step], frame: Any.Type, event: Any.Type) {
-    (self.steps, frameType, eventType) = (steps, frame, event)
+  /// Nil for a wiring with no scopes.
+  @usableFromInline init?<Frame, Event>(of wiring: WireGroup<Frame, Event>) {
+    guard !wiring.reducers.isEmpty else { return nil }
+    (frameType, eventType) = (Frame.self, Event.self)
+    children.replace(with: wiring.reducers)
   }
-}
 
-extension WireGroup {
-  /// The reducers of the scopes in this group, and then that of the component whose wiring it is.
-  @usableFromInline func reducer(endingWith own: @escaping Program.Reduce) -> Program.Reduce {
-    guard !reducers.isEmpty else { return own }
-    let scopes = ScopeReducers(reducers, frame: Frame.self, event: Event.self)
-    return { [steps = reducers] frame, event, now, occurred, outlet in
-      for step in steps { step.reduce(frame, event, now, occurred, outlet) }
-      outlet.scopeReducers = .passUnretained(scopes)
-      own(frame, event, now, occurred, outlet)
-      outlet.scopeReducers = nil
-    }
+  /// Runs some scopes, and then the `own` reducer of their component, which may send to them.
+  @inline(__always) static func reduce(
+    _ scopes: Unmanaged<ScopeReducers>, _ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer, _ now: Instant,
+    _ occurred: Instant, _ outlet: ReducerOutlet, then own: () -> Void
+  ) {
+    scopes._withUnsafeGuaranteedRef { $0.reduce(frame, event, now, occurred, outlet) }
+    outlet.scopeReducers = scopes
+    own()
+    outlet.scopeReducers = nil
+  }
+
+  @inline(__always) func reduce(
+    _ frame: UnsafeMutableRawPointer, _ event: UnsafeRawPointer, _ now: Instant, _ occurred: Instant,
+    _ outlet: ReducerOutlet
+  ) {
+    children.visit { $0.offer(frame, event, now, occurred, outlet, $0) }
   }
 }
 
@@ -41,9 +48,7 @@ extension Component {
     }
     outlet.isSending = true
     withUnsafeMutablePointer(to: &frame) { frame in
-      withUnsafePointer(to: event) { event in
-        for step in scopes.steps { step.reduce(frame, event, context.now, context.occurred, outlet) }
-      }
+      withUnsafePointer(to: event) { scopes.reduce(frame, $0, context.now, context.occurred, outlet) }
     }
     (outlet.scopeReducers, outlet.isSending) = (held, wasSending)
   }

@@ -24,6 +24,10 @@ public protocol Driver<Model, Event> {
   /// shows each of those instead.
   mutating func render(_ model: Model, _ context: DriverContext) throws
 
+  /// Renders a ``CommandModel`` where it lies, and must not change it. The default is right for every driver: it is
+  /// here so that one with a large model can spare the copy.
+  mutating func _render(inPlace model: inout Model, _ context: DriverContext) throws
+
   /// A pin opened with `openInputs` has an edge. The next one comes only when ``nextEvent(_:)`` has returned nil.
   mutating func wake(edge: Edge, _ context: DriverContext) throws
 
@@ -54,6 +58,10 @@ extension Driver {
   @inlinable public mutating func wake(descriptor: Int32, _ readiness: Readiness, _ context: DriverContext) throws {}
   @inlinable public mutating func wake(notice: Notice, _ context: DriverContext) throws {}
   @inlinable public mutating func stop(_ context: DriverContext) {}
+
+  @inlinable public mutating func _render(inPlace model: inout Model, _ context: DriverContext) throws {
+    try render(model, context)
+  }
 }
 
 extension Driver where Model == Never {

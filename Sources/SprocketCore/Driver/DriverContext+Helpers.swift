@@ -21,19 +21,11 @@ extension DriverContext {
 
   /// Has `commit` run once every wire has rendered the seed, and again after each ``requestCommit()``.
   public func onCommit(_ commit: @escaping () throws -> Void) {
-    defer { wire.loop.hasCommit = true }
-    guard wire.loop.hasCommit else {
-      wire.loop.commit = commit
-      return
-    }
-    wire.loop.commit = { [earlier = wire.loop.commit] in
-      try earlier()
-      try commit()
-    }
+    wire.loop.commit = Commit(commit, after: wire.loop.commit)
   }
 
   /// Has the loop commit when every wire has rendered. Outside a render it returns false, and does nothing.
-  public func requestCommit() -> Bool {
+  @inlinable public func requestCommit() -> Bool {
     guard wire.loop.isRendering else { return false }
     wire.loop.needsCommit = true
     wire.loop.hasChores = true

@@ -101,8 +101,9 @@ extension DriverContext {
   }
 
   /// Has the loop clear the model's commands when every wire has rendered, since two may read the same outbox.
-  @usableFromInline func holdCommands() {
-    wire.loop.holdingCommands.push(wire.index)
+  @inlinable func holdCommands() {
+    wire.earlierCommandHolder = wire.loop.commandHolder
+    wire.loop.commandHolder = .passUnretained(wire)
     wire.loop.hasChores = true
   }
 

@@ -26,6 +26,8 @@
   @usableFromInline let slots: UnsafeMutablePointer<Slot> = .allocate(capacity: capacity)
   /// The events, at the same indices as their slots.
   let events: UnsafeMutableRawPointer
+  /// Room for one more event, which is empty between reductions.
+  let spare: UnsafeMutableRawPointer
   private let stride: Int
   /// How many events have ever been taken out, and put in.
   @exclusivity(unchecked) private var head: Int = 0
@@ -34,7 +36,8 @@
 
   init(of type: ErasedType) {
     stride = type.stride
-    events = type.allocate(count: Self.capacity)
+    events = type.allocate(count: Self.capacity + 1)
+    spare = events + Self.capacity * stride
   }
 
   deinit {
@@ -56,7 +59,7 @@
     return lane
   }
 
-  /// Removes the oldest event. The caller destroys it before anything more is pushed.
+  /// Removes the oldest event. The caller takes or destroys it before anything more is pushed.
   @inline(__always) func pop() -> (slot: Slot, event: UnsafeMutableRawPointer)? {
     guard head != tail else { return nil }
     let index = Self.index(of: head)
@@ -65,13 +68,24 @@
   }
 }
 
-extension WireState {
-  /// Queues an event of this wire.
-  @inlinable @inline(__always) func push<Event>(_ event: consuming Event, into events: UnsafeMutableRawPointer) {
-    assert(ring.room > 0, "the ring is full")
-    let index = EventRing.index(of: ring.tail)
-    ring.tail &+= 1
-    (ring.slots + index).initialize(to: EventRing.Slot(lane: nextLane, time: occurred))
-    (events.assumingMemoryBound(to: Event.self) + index).initialize(to: event)
+extension EventRing {
+  /// Queues a run of events with its place kept in a register. They are in the ring once that is given `tail`.
+  @usableFromInline struct Writer<Event> {
+    @usableFromInline let slots: UnsafeMutablePointer<Slot>
+    @usableFromInline let events: UnsafeMutablePointer<Event>
+    @usableFromInline var tail: Int
+
+    @inlinable @inline(__always) init(to ring: EventRing, events: UnsafeMutableRawPointer) {
+      (slots, tail) = (ring.slots, ring.tail)
+      self.events = events.assumingMemoryBound(to: Event.self)
+    }
+
+    @inlinable @inline(__always) mutating func push(_ event: consuming Event, of wire: WireState) {
+      assert(tail - wire.ring.tail < wire.ring.room, "the ring is full")
+      let index: Int = EventRing.index(of: tail)
+      tail &+= 1
+      (slots + index).initialize(to: Slot(lane: wire.nextLane, time: wire.occurred))
+      (events + index).initialize(to: event)
+    }
   }
 }

@@ -4,50 +4,68 @@ extension Loop {
   func reduceEvents() throws {
     guard let first = ring.oldestTime else { return }
     let count = ring.count
-    try renderers.withUnsafeBufferPointer(drainRing)
+    isRendering = true
+    if tap == nil, followers.isEmpty { try drainUnwatched() } else { try drainWatched() }
+    isRendering = false
+    outlet.forgetActivities()
     now = max(now, poller.now)
     statistics.note(batchOf: count, latency: now.nanoseconds &- first.nanoseconds)
   }
 
-  @inline(never) private func drainRing(_ renderers: UnsafeBufferPointer<Unmanaged<RunningWire>>) throws {
-    let (frame, isWatched) = (program.frame.address, tap != nil || !followers.isEmpty)
-    isRendering = true
+  // Two copies of one loop, so that an app which nothing watches does not ask at every event.
+  @inline(never) private func drainUnwatched() throws { try drainRing(isWatched: false) }
+  @inline(never) private func drainWatched() throws { try drainRing(isWatched: true) }
+
+  @inline(__always) private func drainRing(isWatched: Bool) throws {
+    let (frame, keepsEvents): (UnsafeMutableRawPointer, Bool) = (program.frame.address, isWatched && !followers.isEmpty)
     while let (slot, event) = ring.pop() {
-      defer { if program.eventType.needsDestroying { program.eventType.destroy(event) } }
-      guard slot.isCurrent else { continue }
-      try reduce(event, from: slot.lane.pointee.wire, occurred: slot.time, into: frame, renderers, isWatched: isWatched)
+      guard slot.isCurrent else {
+        program.eventType.destroy(event)
+        continue
+      }
+      if isWatched { tap?.frameWillChange(by: event, from: slot.lane.pointee.wire, now: now, occurred: slot.time) }
+      defer { if keepsEvents { program.eventType.destroy(event) } }
+      try reduce(taking: keepsEvents ? copy(event) : event, occurred: slot.time, into: frame)
+      if isWatched { try showFollowers(after: keepsEvents ? event : nil) }
     }
-    isRendering = false
-    outlet.forgetActivities()
   }
 
   /// Reduces an event that did not come through the ring.
   func process(_ event: UnsafeRawPointer, occurred: Instant) throws {
     isRendering = true
     defer { isRendering = false }
-    try renderers.withUnsafeBufferPointer {
-      try reduce(event, from: nil, occurred: occurred, into: program.frame.address, $0, isWatched: true)
-    }
+    tap?.frameWillChange(by: event, from: nil, now: now, occurred: occurred)
+    try reduce(taking: copy(event), occurred: occurred, into: program.frame.address)
+    try showFollowers(after: event)
   }
 
-  /// The way of every event. It is watched if a recording, a feedback, a history or an observer is looking on.
-  @inline(__always) private func reduce(
-    _ event: UnsafeRawPointer, from wire: @autoclosure () -> Int?, occurred: Instant,
-    into frame: UnsafeMutableRawPointer,
-    _ renderers: UnsafeBufferPointer<Unmanaged<RunningWire>>, isWatched: Bool
-  ) throws {
-    if isWatched { tap?.frameWillChange(by: event, from: wire(), now: now, occurred: occurred) }
-    program.reduce(frame, event, now, occurred, outlet)
-    for wire in renderers { try wire._withUnsafeGuaranteedRef { try $0.renderAgain() } }
+  /// The reducer takes its event, so it gets a copy of one that followers have yet to see.
+  private func copy(_ event: UnsafeRawPointer) -> UnsafeMutableRawPointer {
+    program.eventType.copy(event, ring.spare)
+    return ring.spare
+  }
+
+  /// The way of every event.
+  @inline(__always)
+  private func reduce(taking event: UnsafeMutableRawPointer, occurred: Instant, into frame: UnsafeMutableRawPointer)
+    throws
+  {
+    if let scopes = program.scopes.map(Unmanaged.passUnretained) {
+      ScopeReducers.reduce(scopes, frame, event, now, occurred, outlet) {
+        program.reduce(frame, event, now, occurred, outlet)
+      }
+    } else {
+      program.reduce(frame, event, now, occurred, outlet)
+    }
+    try renderers.visit { try $0.renderAgain() }
     if hasChores { try finishRender() }
-    if isWatched { try showFollowers(after: event) }
   }
 
   /// Shows every wire a frame that no event led to: the seed, or one from a monitor.
   func showFrame() throws {
     isRendering = true
     defer { isRendering = false }
-    for wire in renderers { try wire._withUnsafeGuaranteedRef { try $0.render() } }
+    try renderers.visit { try $0.render() }
     if hasChores { try finishRender() }
     try showFollowers(after: nil)
   }
@@ -61,11 +79,16 @@ extension Loop {
     tap?.frameDidChange()
   }
 
-  @inline(never) private func finishRender() throws {
+  @inline(__always) private func finishRender() throws {
     hasChores = false
-    while let index = holdingCommands.pop() { withWire(index) { $0.clearCommands() } }
+    while let holder = commandHolder {
+      holder._withUnsafeGuaranteedRef {
+        commandHolder = $0.earlierCommandHolder
+        $0.running.unsafelyUnwrapped._withUnsafeGuaranteedRef { $0.clearCommands() }
+      }
+    }
     guard needsCommit else { return }
     needsCommit = false
-    try commit()
+    try commit.map(Unmanaged.passUnretained)?._withUnsafeGuaranteedRef { try $0.run() }
   }
 }

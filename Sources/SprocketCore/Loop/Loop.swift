@@ -2,7 +2,7 @@
 ///
 /// This file holds the state and the life cycle. `Loop+Turn` gathers events and `Loop+Reduce` consumes them.
 /// One thread uses a loop and nothing re-enters it, so its hot properties skip the run-time check of exclusive access.
-package final class Loop: Opaque {
+@usableFromInline package final class Loop: Opaque {
   /// At a stop, a driver that asked to hear of it hands over what it holds, up to this many quotas.
   private static let roundsAtStop: Int = 65_536
 
@@ -17,8 +17,7 @@ package final class Loop: Opaque {
   @exclusivity(unchecked) var deadlines: DeadlineQueue = DeadlineQueue()
   @exclusivity(unchecked) var watches: WatchTable
   @exclusivity(unchecked) var devices: (any Devices)?
-  /// Finishes a render, as by switching on the outputs that were held back until the others had gone off.
-  @exclusivity(unchecked) var commit: () throws -> Void = {}
+  @exclusivity(unchecked) var commit: Commit?
   @exclusivity(unchecked) package var tap: (any LoopTap)?
   @exclusivity(unchecked) package internal(set) var statistics: LoopStatistics = LoopStatistics()
 
@@ -26,19 +25,19 @@ package final class Loop: Opaque {
   @exclusivity(unchecked) var wires: [RunningWire] = []
   /// The same wires, for the paths that cannot afford to retain them: all, and those that have a model.
   @exclusivity(unchecked) var borrowed: [Unmanaged<RunningWire>] = []
-  @exclusivity(unchecked) var renderers: [Unmanaged<RunningWire>] = []
+  let renderers: BorrowedList<RunningWire> = BorrowedList()
   @exclusivity(unchecked) var followers: [RunningWire] = []
   @exclusivity(unchecked) var ready: WireQueue = WireQueue()
   @exclusivity(unchecked) var awaitingEndOfTurn: WireQueue = WireQueue()
-  @exclusivity(unchecked) var holdingCommands: WireQueue = WireQueue()
+  /// The last wire that rendered commands, which leads to the others that did.
+  @usableFromInline @exclusivity(unchecked) var commandHolder: Unmanaged<WireState>?
   var wakeable: [Int] = []
-  var hasCommit: Bool = false
   private var madeControls: Controls?
 
-  @exclusivity(unchecked) var isRendering: Bool = false
-  @exclusivity(unchecked) var needsCommit: Bool = false
+  @usableFromInline @exclusivity(unchecked) var isRendering: Bool = false
+  @usableFromInline @exclusivity(unchecked) var needsCommit: Bool = false
   /// Whether a render has left commands to clear or outputs to commit.
-  @exclusivity(unchecked) var hasChores: Bool = false
+  @usableFromInline @exclusivity(unchecked) var hasChores: Bool = false
 
   /// The status that the app should exit with, once something has asked it to stop.
   @exclusivity(unchecked) package private(set) var exitStatus: Int32?
@@ -173,9 +172,9 @@ package final class Loop: Opaque {
     while let (_, event) = ring.pop() { program.eventType.destroy(event) }
     // Drivers and devices may hold contexts, which hold the loop.
     for wire in wires { (wire.state.edges, wire.state.discarders) = (nil, []) }
-    commit = {}
+    (commit, commandHolder) = (nil, nil)
     borrowed = []
-    renderers = []
+    renderers.replace(with: [])
     followers = []
     wires = []
     devices = nil
@@ -190,7 +189,7 @@ package final class Loop: Opaque {
 
   func addDeclaredWires() -> [RunningWire] {
     let declared = program.wires.map(add)
-    renderers = declared.filter { $0.operations.hasModel }.map(Unmanaged.passUnretained)
+    renderers.replace(with: declared.filter(\.operations.hasModel))
     followers = declared.filter(\.operations.isFollower)
     return declared
   }
@@ -212,7 +211,6 @@ package final class Loop: Opaque {
     borrowed.append(.passUnretained(wire))
     ready.reserve(forWires: wires.count)
     awaitingEndOfTurn.reserve(forWires: wires.count)
-    holdingCommands.reserve(forWires: wires.count)
     return wire
   }
 

@@ -9,6 +9,7 @@ final class RunningWire {
     self.operations = operations
     context = DriverContext(wire: state)
     frame = state.loop.program.frame.address + operations.offset
+    state.running = .passUnretained(self)
   }
 
   @inline(__always) func render() throws { try operations.render(frame, context) }

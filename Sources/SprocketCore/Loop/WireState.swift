@@ -3,7 +3,7 @@
   /// The wire's `DriverBox`, which its `RunningWire` owns.
   @usableFromInline let box: UnsafeRawPointer
   @usableFromInline let ring: EventRing
-  let loop: Loop
+  @usableFromInline let loop: Loop
   let index: Int
   let claims: [Claim]
   let prefix: String
@@ -21,6 +21,10 @@
   /// The deadline queue's slot for each id.
   @exclusivity(unchecked) var deadlines: [Int] = []
   @exclusivity(unchecked) var edges: (any EdgeSource)?
+  /// The wire whose state this is.
+  @exclusivity(unchecked) var running: Unmanaged<RunningWire>?
+  /// The wire before it in the list of those whose commands are to be cleared.
+  @usableFromInline @exclusivity(unchecked) var earlierCommandHolder: Unmanaged<WireState>?
   var subscriptions: Set<Notice> = []
   var waker: Waker?
   var runningEffects: Int = 0

@@ -3,8 +3,6 @@
   @usableFromInline package let type: Any.Type
   @usableFromInline package let stride: Int
   @usableFromInline let alignment: Int
-  /// False for a type with nothing to release, which spares the loop a call for each event.
-  @usableFromInline let needsDestroying: Bool
   @usableFromInline package let destroy: @Sendable (UnsafeMutableRawPointer) -> Void
   @usableFromInline package let load: @Sendable (UnsafeRawPointer) -> any Sendable
   @usableFromInline let store: @Sendable (any Sendable, UnsafeMutableRawPointer) -> Void
@@ -15,7 +13,6 @@
     type = Value.self
     stride = MemoryLayout<Value>.stride
     alignment = MemoryLayout<Value>.alignment
-    needsDestroying = !_isPOD(Value.self)
     destroy = { $0.assumingMemoryBound(to: Value.self).deinitialize(count: 1) }
     load = { $0.assumingMemoryBound(to: Value.self).pointee }
     store = { $1.initializeMemory(as: Value.self, to: $0 as! Value) }

@@ -44,7 +44,9 @@
       return { _, allowance, context in try DriverBox<D, Kept>.pull(upTo: allowance, context) { _ in } }
     }
     return { events, allowance, context in
-      try DriverBox<D, Kept>.pull(upTo: allowance, context) { context.wire.push(wrap($0), into: events) }
+      var writer: EventRing.Writer<Event> = EventRing.Writer(to: context.wire.ring, events: events)
+      defer { context.wire.ring.tail = writer.tail }
+      return try DriverBox<D, Kept>.pull(upTo: allowance, context) { writer.push(wrap($0), of: context.wire) }
     }
   }
 
@@ -119,14 +121,31 @@ extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
     return operations
   }
 
-  /// Renders a model that has commands or new levels. It is `inout` only so that it is not copied.
-  @inlinable @inline(never) func render(commandsIn model: inout D.Model, _ context: DriverContext) throws {
-    let (summary, hasCommands) = (model.summary, model.hasCommands)
-    guard hasCommands || hasChanged(rendered, summary) else { return }
-    rendered = summary
-    if hasCommands { context.holdCommands() }
-    try render(model, context)
+  // These models are `inout` only so that they are not copied.
+
+  /// Renders a model that has commands or new levels.
+  @inlinable @inline(__always) func render(commandsIn model: inout D.Model, _ context: DriverContext) throws {
+    if model.hasCommands || hasNewLevels(&model) { try show(&model, context) }
   }
+
+  /// The same for one model of an array.
+  @inlinable @inline(never)
+  func render(commandsIn models: inout [D.Model], at index: Int, _ context: DriverContext) throws {
+    try render(commandsIn: &Lens.address(ofElement: index, in: &models).pointee, context)
+  }
+
+  @inlinable @inline(__always) func hasNewLevels(_ model: inout D.Model) -> Bool {
+    guard let rendered else { return true }
+    return hasChanged(rendered, model.summary)
+  }
+
+  @inlinable @inline(never) func show(_ model: inout D.Model, _ context: DriverContext) throws {
+    rendered = model.summary
+    if model.hasCommands { context.holdCommands() }
+    if stub == nil { try driver._render(inPlace: &model, context) } else { note(inPlace: &model) }
+  }
+
+  @inlinable @inline(never) func note(inPlace model: inout D.Model) { note(model) }
 }
 
 extension DriverBox where D: RestoringDriver {

@@ -49,7 +49,7 @@ public struct Wire<Frame, Event>: Wiring {
   public init<D: Driver>(_ driver: D, model: WritableKeyPath<Frame, D.Model>, event: ((D.Event) -> Event)? = nil)
   where D.Model: CommandModel {
     self.init(
-      driver, commandsThrough: [Lens(model)], pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
+      driver, commandsThrough: Lens(model), at: nil, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
       isHeard: event != nil)
   }
 
@@ -59,9 +59,8 @@ public struct Wire<Frame, Event>: Wiring {
   public init<D: Driver>(
     _ driver: D, models: WritableKeyPath<Frame, [D.Model]>, at index: Int, event: ((D.Event) -> Event)? = nil
   ) where D.Model: CommandModel {
-    let lenses = [Lens(element: index, of: D.Model.self), Lens(models)]
     self.init(
-      driver, commandsThrough: lenses, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
+      driver, commandsThrough: Lens(models), at: index, pull: DriverBox<D, D.Model.Summary>.puller(wrapping: event),
       isHeard: event != nil)
   }
 
@@ -137,13 +136,20 @@ extension Wire {
     self.init(blueprint: WireBlueprint(driver, keeping: D.Model.self, operations))
   }
 
+  /// With an index, the lens leads to an array of models.
   @inlinable @inline(never) init<D: Driver>(
-    _ driver: D, commandsThrough lenses: [Lens], pull: @escaping WireOperations.Pull, isHeard: Bool
-  )
-  where D.Model: CommandModel {
-    let operations = lenses.reduce(DriverBox<D, D.Model.Summary>.commandOperations(pull: pull, isHeard: isHeard)) {
-      $0.focused(through: $1)
+    _ driver: D, commandsThrough lens: Lens, at index: Int?, pull: @escaping WireOperations.Pull, isHeard: Bool
+  ) where D.Model: CommandModel {
+    typealias Box = DriverBox<D, D.Model.Summary>
+    var operations: WireOperations = Box.commandOperations(pull: pull, isHeard: isHeard)
+    if let index {
+      operations = operations.focused(through: Lens(element: index, of: D.Model.self))
+      operations.show { models, context in
+        try Box.with(context) {
+          try $0.render(commandsIn: &models.assumingMemoryBound(to: [D.Model].self).pointee, at: index, context)
+        }
+      }
     }
-    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations))
+    self.init(blueprint: WireBlueprint(driver, keeping: D.Model.Summary.self, operations.focused(through: lens)))
   }
 }

@@ -21,7 +21,7 @@ public protocol Wiring<Frame, Event> {
 public struct WireGroup<Frame, Event>: Wiring {
   @usableFromInline var blueprints: [WireBlueprint] = []
   /// The reducers of the scopes among the wires, lifted to this frame and event.
-  @usableFromInline var reducers: [Program.Step] = []
+  @usableFromInline var reducers: [ChildReducer] = []
   /// Those scopes, and the scopes within them.
   var scopes: [ScopeID] = []
 

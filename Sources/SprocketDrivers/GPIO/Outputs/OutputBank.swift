@@ -14,9 +14,9 @@ final class OutputBank: Driver, SharedHardware {
   private let ranks: [String: Int]
   private var groups: [OutputPins] = []
   @exclusivity(unchecked) private var context: DriverContext?
-  /// The groups with something that should go on are the first `waitingCount` of these. `groups` keeps them alive.
-  @exclusivity(unchecked) private var waiting: [Unmanaged<OutputPins>] = []
-  @exclusivity(unchecked) private var waitingCount: Int = 0
+  /// The ends of the list of groups with something that should go on. `groups` keeps them alive.
+  @exclusivity(unchecked) private var firstWaiting: Unmanaged<OutputPins>?
+  @exclusivity(unchecked) private var lastWaiting: Unmanaged<OutputPins>?
   @exclusivity(unchecked) private var needsSettling: Bool = false
   /// From when the seed frame has been rendered, until a write fails.
   @exclusivity(unchecked) private var isLive: Bool = false
@@ -43,7 +43,6 @@ final class OutputBank: Driver, SharedHardware {
     guard !isLive, failure == nil else { return nil }
     let group = OutputPins(pins: pins.map(member), bank: self, owner: owner)
     groups.append(group)
-    waiting.append(.passUnretained(group))
     return group
   }
 
@@ -54,24 +53,25 @@ final class OutputBank: Driver, SharedHardware {
   // MARK: Switching
 
   /// Acts on a change in what a driver wants: off at once, and on when the render is over.
-  func update(_ group: OutputPins) throws {
+  @inline(__always) func update(_ group: OutputPins) throws {
     guard isLive else { return try checkNothingHasFailed() }
     do { try switchOff(in: group) } catch { throw latch(error) }
-    if waitingCount > 0 || needsSettling, !group.owner.requestCommit() { try commit() }
+    if firstWaiting != nil || needsSettling, !group.owner.requestCommit() { try commit() }
   }
 
   @inline(__always) private func switchOff(in group: OutputPins) throws {
-    if group.guardedMask != 0, !isSafe, try guards?.follow(group) == true { needsSettling = true }
+    if group.guardedMask != 0 { try tellGuards(of: group) }
     group.on &= group.wanted
-    var hasMore = group.wanted & ~group.guardedMask & ~group.on != 0
-    try group.forEachRequest { request, levels in
-      try write(request.levels & levels, to: request)
-      hasMore = hasMore || request.levels != levels
-    }
-    guard hasMore, !group.isWaiting else { return }
+    let isDone: Bool = try group.write(onlyOff: true, isSafe: isSafe)
+    guard !isDone || group.wanted & ~group.guardedMask & ~group.on != 0, !group.isWaiting else { return }
     group.isWaiting = true
-    waiting[waitingCount] = .passUnretained(group)
-    waitingCount &+= 1
+    let entry: Unmanaged<OutputPins> = .passUnretained(group)
+    if let lastWaiting { lastWaiting._withUnsafeGuaranteedRef { $0.nextWaiting = entry } } else { firstWaiting = entry }
+    lastWaiting = entry
+  }
+
+  @inline(never) private func tellGuards(of group: OutputPins) throws {
+    if !isSafe, try guards?.follow(group) == true { needsSettling = true }
   }
 
   /// Switches on whatever is waiting and allowed.
@@ -80,21 +80,17 @@ final class OutputBank: Driver, SharedHardware {
       if !isLive { try goLive() }
       // First, so that a line whose time is up is off before a modulated signal would put it on again.
       if needsSettling { try settle() }
-      for index in 0..<waitingCount {
-        try waiting[index]._withUnsafeGuaranteedRef { group in
-          group.isWaiting = false
+      while let first = firstWaiting {
+        try first._withUnsafeGuaranteedRef { group in
+          (firstWaiting, group.nextWaiting, group.isWaiting) = (group.nextWaiting, nil, false)
           group.on |= group.wanted & ~group.guardedMask
-          try group.forEachRequest { try write($1, to: $0) }
+          try group.write(onlyOff: false, isSafe: isSafe)
         }
       }
-      waitingCount = 0
+      lastWaiting = nil
     } catch {
       throw latch(error)
     }
-  }
-
-  @inline(__always) private func write(_ levels: UInt64, to request: OutputRequest) throws {
-    if !isSafe || request.holdsLevel { try request.write(levels) }
   }
 
   @inline(never) private func settle() throws {
@@ -128,10 +124,10 @@ final class OutputBank: Driver, SharedHardware {
     try guards?.begin(context)
     for group in groups {
       group.on |= group.wanted & ~group.guardedMask
-      try group.forEachRequest { if $1 == 0 { try $0.write(0) } }
+      try group.requestThoseThatAreOff()
     }
     for group in groups {
-      try group.forEachRequest { try $0.write($1) }
+      try group.write(onlyOff: false, isSafe: false)
       // What the app makes of some first levels, without the rest, is not what it means.
       group.isPassing = unheardDrivers == 0
     }
@@ -212,7 +208,7 @@ final class OutputBank: Driver, SharedHardware {
   func close() {
     for group in groups { group.close() }
     for line in guards?.lines ?? [] { line.unlink() }
-    (waiting, waitingCount, groups, context, isLive) = ([], 0, [], nil, false)
+    (firstWaiting, lastWaiting, groups, context, isLive) = (nil, nil, [], nil, false)
   }
 }
 

@@ -24,8 +24,9 @@ public final class OutputPins {
   @exclusivity(unchecked) private(set) var wanted: UInt64 = 0
   @exclusivity(unchecked) var on: UInt64 = 0
   @exclusivity(unchecked) private(set) var isBlanked: Bool = false
-  /// Whether the bank has this group in its list of those with a pin waiting to go on.
+  /// Whether the bank has this group in its list of those with a pin waiting to go on, and which follows it there.
   @exclusivity(unchecked) var isWaiting: Bool = false
+  @exclusivity(unchecked) var nextWaiting: Unmanaged<OutputPins>?
   /// False until the first levels of inputs have been reduced, and after the stop.
   @exclusivity(unchecked) var isPassing: Bool = true
 
@@ -53,7 +54,7 @@ public final class OutputPins {
   }
 
   /// Switches every pin on or off.
-  public func set(_ isOn: Bool) throws {
+  @inlinable public func set(_ isOn: Bool) throws {
     try set(bits: isOn ? .max : 0)
   }
 
@@ -84,13 +85,28 @@ public final class OutputPins {
     (isPassing, wanted) = (true, asked)
   }
 
-  /// Gives `body` each request, with the levels that it should have.
-  @inline(__always) func forEachRequest(_ body: (OutputRequest, _ levels: UInt64) throws -> Void) rethrows {
-    if let onlyRequest { return try onlyRequest._withUnsafeGuaranteedRef { try body($0, isBlanked ? 0 : on) } }
-    for index in requests.indices { try body(requests[index], levels(ofRequest: index)) }
+  /// Has each request switch off what should be off, or take the levels that it should have.
+  /// - Parameter isSafe: Whether the safe state has been written, after which only pins that hold their level change.
+  /// - Returns: Whether every request now has those levels.
+  @inline(__always) @discardableResult func write(onlyOff: Bool, isSafe: Bool) throws -> Bool {
+    guard let onlyRequest else { return try writeEach(onlyOff: onlyOff, isSafe: isSafe) }
+    return try onlyRequest._withUnsafeGuaranteedRef {
+      try $0.approach(isBlanked ? 0 : on, onlyOff: onlyOff, isSafe: isSafe)
+    }
   }
 
-  @inline(never) private func levels(ofRequest index: Int) -> UInt64 {
+  @inline(never) private func writeEach(onlyOff: Bool, isSafe: Bool) throws -> Bool {
+    try requests.indices.reduce(true) { areThere, index in
+      try requests[index].approach(levels(ofRequest: index), onlyOff: onlyOff, isSafe: isSafe) && areThere
+    }
+  }
+
+  /// Makes the first write of each request whose pins are all off.
+  func requestThoseThatAreOff() throws {
+    for index in requests.indices where levels(ofRequest: index) == 0 { try requests[index].write(0) }
+  }
+
+  private func levels(ofRequest index: Int) -> UInt64 {
     isBlanked ? 0 : bits[index].indices.reduce(0) { $0 | (on >> bits[index][$1] & 1) << $1 }
   }
 

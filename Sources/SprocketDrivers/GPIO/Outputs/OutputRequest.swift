@@ -20,6 +20,9 @@ final class OutputRequest: @unchecked Sendable {
   private let finder: LineFinder
   /// The board keeps them alive. Counting references to them would cost a tenth of an event.
   private let probes: [Unmanaged<DeviceProbe>]
+  /// The probe of a request with one pin, as most are.
+  private let onlyProbe: Unmanaged<DeviceProbe>?
+  private let isVirtual: Bool
   private let inverted: UInt64
   @exclusivity(unchecked) private var lines: (any OutputLines)?
   /// The lines that the backstop has switched off. If it is there, every use of `lines` takes its lock.
@@ -38,6 +41,8 @@ final class OutputRequest: @unchecked Sendable {
     pins = members.map(\.spec)
     self.finder = finder
     probes = members.compactMap { $0.probe.map(Unmanaged.passUnretained) }
+    onlyProbe = members.count == 1 ? probes.first : nil
+    isVirtual = pins.allSatisfy { $0.line == nil }
     inverted = mask(\.isActiveLow)
     var safe = SafeLevels()
     safe.offMask = mask { $0.safe == .off }
@@ -51,26 +56,38 @@ final class OutputRequest: @unchecked Sendable {
   var holdsLevel: Bool { safe.offMask | safe.onMask == 0 }
   private var all: UInt64 { ~(.max << pins.count) }
 
-  @inline(__always) func write(_ new: UInt64) throws {
-    if new != levels || !isRequested { try change(to: new) }
+  /// Writes as much of `wanted` as may be written now, and returns whether that was all.
+  @inline(__always) func approach(_ wanted: UInt64, onlyOff: Bool, isSafe: Bool) throws -> Bool {
+    if !isSafe || holdsLevel { try write(onlyOff ? levels & wanted : wanted) }
+    return levels == wanted
   }
 
-  @inline(never) private func change(to new: UInt64) throws {
+  @inline(__always) func write(_ new: UInt64) throws {
     guard isRequested else { return try request(new) }
+    guard new != levels else { return }
+    if !isVirtual { try drive(new) }
+    note(new, changing: new ^ levels)
+  }
+
+  @inline(never) private func drive(_ new: UInt64) throws {
     if forced != nil || isReadBack {
       try writeWithCare(new, mask: new ^ levels)
     } else if let lines {
       try naming(pins) { try lines.write(new ^ inverted, mask: new ^ levels) }
     }
-    note(new, changing: new ^ levels)
   }
 
   @inline(__always) private func note(_ new: UInt64, changing changed: UInt64) {
     levels = new
+    guard let onlyProbe else { return noteEach(of: changed) }
+    if changed != 0 { onlyProbe._withUnsafeGuaranteedRef { $0.note(isOn: new != 0) } }
+  }
+
+  @inline(never) private func noteEach(of changed: UInt64) {
     var rest = changed
     while rest != 0, rest.trailingZeroBitCount < probes.count {
       let bit = rest.trailingZeroBitCount
-      probes[bit]._withUnsafeGuaranteedRef { $0.note(isOn: new &>> bit & 1 == 1) }
+      probes[bit]._withUnsafeGuaranteedRef { $0.note(isOn: levels &>> bit & 1 == 1) }
       rest &= rest &- 1
     }
   }
