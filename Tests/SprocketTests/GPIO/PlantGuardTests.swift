@@ -75,6 +75,7 @@ import Testing
     #expect(bench.changes(of: "motor") == [.off(at: .zero), .on(at: ms(10)), .off(at: ms(20))])
     #expect(bench.takeHeard() == ["motor offWhen", "motor offWhen"])
     #expect(try bench.board.pin("motor").probe.tally.state?.description == "held off by off-when")
+    #expect(!bench.log.contains { $0.hasPrefix("warning") }, "reaching a limit is no fault")
   }
 
   @Test func aGuardSeesBothEndsOfAnInputWhoseDriverWantsOne() throws {

@@ -105,7 +105,8 @@ final class GuardedLine {
 
   func report(_ trip: GuardTrip?, _ reason: @autoclosure () -> String) {
     guard let owner = place?.group.owner else { return }
-    owner.log.warning("\(spec.title) \(reason())")
+    // A limit switch or a door reaches its guard before the app hears of it, so that guard acts on every ordinary day.
+    owner.log(trip == .offWhen ? .info : .warning, "\(spec.title) \(reason())")
     guard let trip else { return }
     device.probe.noteFailure()
     device.simulated?.trips.insert(trip)
