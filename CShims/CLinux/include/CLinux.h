@@ -33,4 +33,10 @@ static const int SPROCKET_SCHED_RESET_ON_FORK = 0x40000000;
 
 int sprocket_ioctl(int descriptor, unsigned long request, void *argument);
 
+// Most of a ByteString's storage. It is a union because Swift takes that for one field, where an array is one for each
+// element. A struct with more than six fields is copied whole, even to read one of them.
+typedef union {
+  unsigned char bytes[288];
+} sprocket_byte_block;
+
 #endif

@@ -36,7 +36,8 @@ extension ByteString: ExpressibleByStringInterpolation {
     }
 
     /// An integer in decimal, with zeros on the left to fill `width` digits.
-    @inlinable public mutating func appendInterpolation(_ value: some BinaryInteger, width: Int = 1) {
+    @inlinable @inline(__always)
+    public mutating func appendInterpolation(_ value: some BinaryInteger, width: Int = 1) {
       guard let magnitude = UInt64(exactly: value.magnitude) else { return appendInterpolation(String(value)) }
       if value < 0 { appendLiteral("-") }
       appendDigits(magnitude, radix: 10, width: width)
@@ -64,19 +65,21 @@ extension ByteString: ExpressibleByStringInterpolation {
       appendDigits(scaled % scale, radix: 10, width: places)
     }
 
-    /// It is inlined so that the radix is a constant, which turns each division into a multiplication.
+    /// Up to eight digits are gathered in one word. It is inlined so that the radix is a constant.
     @inlinable @inline(__always) mutating func appendDigits(_ value: UInt64, radix: UInt64, width: Int) {
-      withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
-        var (rest, start) = (value, digits.count)
-        repeat {
-          let digit = UInt8(truncatingIfNeeded: rest % radix)
-          start &-= 1
-          digits[start] = digit &+ (digit < 10 ? UInt8(ascii: "0") : UInt8(ascii: "A") - 10)
-          rest /= radix
-        } while rest > 0
-        for _ in stride(from: digits.count - start, to: width, by: 1) { bytes.append(UInt8(ascii: "0")) }
-        bytes.append(buffer: UnsafeBufferPointer(rebasing: digits[start...]))
-      }
+      let limit: UInt64 = radix == 10 ? 100_000_000 : 1 << 32
+      guard value < limit, width <= 8 else { return appendDigits(value, splitAt: limit, radix: radix, width: width) }
+      let digits: EightDigits = radix == 10 ? EightDigits(decimal: value) : EightDigits(hexadecimal: value)
+      let count: Int = Swift.max(digits.significantCount, width)
+      bytes.append(lowest: count, of: digits.last(count))
+    }
+
+    @usableFromInline @inline(never)
+    mutating func appendDigits(_ value: UInt64, splitAt limit: UInt64, radix: UInt64, width: Int) {
+      // No number has more than three words of digits.
+      for _ in stride(from: 24, to: width, by: 1) { bytes.append(UInt8(ascii: "0")) }
+      appendDigits(value / limit, radix: radix, width: Swift.min(Swift.max(width, 8), 24) - 8)
+      appendDigits(value % limit, radix: radix, width: 8)
     }
   }
 }

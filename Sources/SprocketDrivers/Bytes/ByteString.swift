@@ -1,3 +1,5 @@
+import CLinux
+
 /// Bytes that are built without allocating, up to 320 of them. A longer message moves to the heap.
 ///
 /// ```swift
@@ -7,10 +9,10 @@
 /// ```
 public struct ByteString: Sendable {
   // Not one wider vector: in an async function, Swift 6.3 gives that too little alignment, and crashes.
-  @usableFromInline typealias Lane = SIMD16<UInt8>
-  @usableFromInline typealias Block = (Lane, Lane, Lane, Lane)
+  @usableFromInline typealias Head = (SIMD16<UInt8>, SIMD16<UInt8>)
+  @usableFromInline typealias Inline = (head: Head, rest: sprocket_byte_block)
 
-  @usableFromInline var inline: (Block, Block, Block, Block, Block)
+  @usableFromInline var inline: Inline
   /// All the bytes, once they no longer fit inline. Not an empty array until then, which each copy would retain.
   @usableFromInline var spilled: [UInt8]?
   @usableFromInline var length: Int
@@ -18,12 +20,12 @@ public struct ByteString: Sendable {
   /// The number of bytes.
   @inlinable public var count: Int { length }
 
-  @inlinable static var inlineCapacity: Int { 5 * MemoryLayout<Block>.size }
+  @inlinable static var inlineCapacity: Int { MemoryLayout<Inline>.size }
 
   /// Makes an empty string.
   @inlinable @inline(__always) public init() {
-    let block = (Lane(), Lane(), Lane(), Lane())
-    inline = (block, block, block, block, block)
+    // The rest is not cleared, since no byte past `length` is ever looked at.
+    inline = ((.zero, .zero), withUnsafeTemporaryAllocation(of: sprocket_byte_block.self, capacity: 1) { $0[0] })
     length = 0
   }
 
@@ -40,8 +42,8 @@ public struct ByteString: Sendable {
     func lend(_ all: UnsafeRawBufferPointer, _ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
       try body(UnsafeRawBufferPointer(start: all.baseAddress, count: length).assumingMemoryBound(to: UInt8.self))
     }
-    // Swift copies what is immutable in order to point at it, so a short string points at its first block alone.
-    guard length > MemoryLayout<Block>.size else { return try withUnsafeBytes(of: inline.0) { try lend($0, body) } }
+    // Swift copies what is immutable in order to point at it, so a short string points at its head alone.
+    guard length > MemoryLayout<Head>.size else { return try withUnsafeBytes(of: inline.head) { try lend($0, body) } }
     return try withUnsafeBytes(of: inline) { try lend($0, body) }
   }
 
@@ -78,9 +80,38 @@ public struct ByteString: Sendable {
     guard let source = bytes.baseAddress else { return }
     guard start &+ bytes.count <= Self.inlineCapacity else { return spill(adding: bytes) }
     withUnsafeMutablePointer(to: &inline) {
-      (UnsafeMutableRawPointer($0) + start).copyMemory(from: source, byteCount: bytes.count)
+      (UnsafeMutableRawPointer($0) + start).copyMessage(from: source, count: bytes.count)
     }
     length = start &+ bytes.count
+  }
+
+  /// Adds up to eight bytes of a word, least significant first.
+  @inlinable @inline(__always) mutating func append(lowest count: Int, of word: UInt64) {
+    let start: Int = length
+    guard start <= Self.inlineCapacity - 8 else { return appendNearSpill(lowest: count, of: word) }
+    withUnsafeMutablePointer(to: &inline) {
+      UnsafeMutableRawPointer($0).storeBytes(of: word.littleEndian, toByteOffset: start, as: UInt64.self)
+    }
+    length = start &+ count
+  }
+
+  @usableFromInline @inline(never) mutating func appendNearSpill(lowest count: Int, of word: UInt64) {
+    withUnsafeBytes(of: word.littleEndian) { append(contentsOf: $0.prefix(count)) }
+  }
+
+  /// Like ``withBytes(_:)``. Swift points at something mutable without copying it first.
+  @inlinable @inline(__always)
+  mutating func withBytesInPlace<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
+    let length: Int = length
+    guard length <= Self.inlineCapacity else { return try withSpilledBytes(body) }
+    return try withUnsafeMutablePointer(to: &inline) {
+      try body(UnsafeRawBufferPointer(start: $0, count: length).assumingMemoryBound(to: UInt8.self))
+    }
+  }
+
+  @inlinable @inline(never)
+  mutating func withSpilledBytes<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
+    try withBytes(body)
   }
 
   @usableFromInline @inline(never) mutating func spill(adding bytes: UnsafeBufferPointer<UInt8>) {

@@ -67,15 +67,18 @@ extension Serial {
     /// The levels alone.
     public struct Summary: Equatable, Sendable {
       @usableFromInline let baud: Int?
-      @usableFromInline let dtr: Bool?
-      @usableFromInline let rts: Bool?
+      /// DTR and RTS as one number, which is quicker to compare than two optionals.
+      @usableFromInline let lines: UInt16
 
-      @inlinable public static func == (left: Summary, right: Summary) -> Bool {
-        left.baud == right.baud && left.dtr == right.dtr && left.rts == right.rts
+      var dtr: Bool? { unsafeBitCast(lines, to: (Bool?, Bool?).self).0 }
+      var rts: Bool? { unsafeBitCast(lines, to: (Bool?, Bool?).self).1 }
+
+      @inlinable @inline(__always) public static func == (left: Summary, right: Summary) -> Bool {
+        left.lines == right.lines && left.baud == right.baud
       }
 
       @inlinable init(of model: Model) {
-        (baud, dtr, rts) = (model.baud, model.dtr, model.rts)
+        (baud, lines) = (model.baud, unsafeBitCast((model.dtr, model.rts), to: UInt16.self))
       }
     }
 
@@ -86,7 +89,7 @@ extension Serial {
       outbox.removeAll()
     }
 
-    @usableFromInline enum Command: UInt8 { case bytes, framed, lineBreak, modemLines, baud, lateBaud }
+    @frozen @usableFromInline enum Command: UInt8 { case bytes, framed, lineBreak, modemLines, baud, lateBaud }
 
     /// Whether the outbox says which rate each of its messages has. It then starts with one.
     var switchesBaud: Bool { outbox.first == Command.baud.rawValue }
@@ -104,23 +107,22 @@ extension Serial {
       bytes.isEmpty ? nil : bytes.loadUnaligned(as: Int.self)
     }
 
-    private static var headerSize: Int { 5 }
+    @inlinable static var headerSize: Int { 5 }
 
-    @usableFromInline mutating func add(_ command: Command, _ bytes: UnsafeBufferPointer<UInt8>) {
-      withUnsafeBytes(of: (UInt64(UInt32(bytes.count)) << 8 | UInt64(command.rawValue)).littleEndian) {
-        outbox.append(
-          buffer: UnsafeRawBufferPointer(rebasing: $0[..<Self.headerSize]).assumingMemoryBound(to: UInt8.self))
-      }
+    @inlinable @inline(__always) mutating func add(_ command: Command, _ bytes: UnsafeBufferPointer<UInt8>) {
+      outbox.append(lowest: Self.headerSize, of: UInt64(UInt32(bytes.count)) << 8 | UInt64(command.rawValue))
       outbox.append(buffer: bytes)
     }
 
-    @inline(__always) func forEachCommand(_ body: (Command, UnsafeRawBufferPointer) throws -> Void) rethrows {
-      try outbox.withBytes { bytes in
-        var rest = UnsafeRawBufferPointer(bytes)
-        while let command = rest.first.flatMap(Command.init) {
-          let end = Self.headerSize + Int(UInt32(littleEndian: rest.loadUnaligned(fromByteOffset: 1, as: UInt32.self)))
-          try body(command, UnsafeRawBufferPointer(rebasing: rest[Self.headerSize..<end]))
-          rest = UnsafeRawBufferPointer(rebasing: rest[end...])
+    /// It changes nothing, and is mutating only so that the outbox is not copied.
+    @inline(__always) mutating func forEachCommand(_ body: (Command, UnsafeRawBufferPointer) throws -> Void) rethrows {
+      try outbox.withBytesInPlace { bytes in
+        var next: UnsafeRawPointer = UnsafeRawPointer(bytes.baseAddress.unsafelyUnwrapped)
+        let end: UnsafeRawPointer = next + bytes.count
+        while next < end {
+          let count: Int = Int(UInt32(littleEndian: next.loadUnaligned(fromByteOffset: 1, as: UInt32.self)))
+          try body(next.load(as: Command.self), UnsafeRawBufferPointer(start: next + Self.headerSize, count: count))
+          next += Self.headerSize &+ count
         }
       }
     }

@@ -52,6 +52,10 @@ public struct Serial: Driver {
     try port?.apply(model)
   }
 
+  @inlinable public func _render(inPlace model: inout Model, _ context: DriverContext) throws {
+    try port?.apply(inPlace: &model)
+  }
+
   @inlinable public func nextEvent(_ context: DriverContext) throws -> Event? {
     try port?.nextEvent()
   }

@@ -127,6 +127,29 @@ import Testing
 }
 
 @Suite struct ByteHelperTests {
+  @Test func numbersOfEveryLengthAreWrittenAsSwiftPrintsThem() {
+    var random = Seeded(1)
+    let powers = sequence(first: UInt64(1)) { $0 < .max / 10 ? $0 * 10 : nil } + (0..<64).map { 1 << $0 }
+    let values = (0..<10_000).map { UInt64($0 * 10_001) } + powers.flatMap { [$0 - 1, $0, $0 + $0 / 3] }
+    for value in values {
+      let width = random.int(-1...27)
+      func padded(_ text: String) -> String { String(repeating: "0", count: max(width - text.count, 0)) + text }
+      let written: ByteString = "\(value, width: width) \(hex: value, width: width) \(value)"
+      let expected = "\(padded("\(value)")) \(padded(String(value, radix: 16, uppercase: true))) \(value)"
+      #expect(written.elementsEqual(expected.utf8), "\(written) is not \(expected)")
+    }
+  }
+
+  @Test func piecesOfEveryLengthSurviveTheMoveToTheHeap() {
+    for before in 290...325 {
+      for count in 0...20 {
+        let (start, piece) = ([UInt8](repeating: 46, count: before), (0..<count).map { UInt8(65 + $0) })
+        let written: ByteString = "\(start)\(1_234_567)\(piece)"
+        #expect(Array(written) == start + "1234567".utf8 + piece)
+      }
+    }
+  }
+
   @Test func interpolationWritesNumbersTextAndBytes() {
     let text = "né"
     let message: ByteString =

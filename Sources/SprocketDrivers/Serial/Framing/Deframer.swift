@@ -23,12 +23,16 @@ package struct Deframer: ~Copyable {
   /// Set from a false start until the next message, so that a clean line pays for none of the above.
   private var isHunting: Bool = false
 
+  /// For the framer of lines, the longest line. Nil for any other.
+  private let longestLine: Int?
+
   package let idleGap: Duration?
 
   package init(_ framer: any Framer) {
     fresh = framer
     self.framer = framer
     idleGap = framer.idleGap
+    longestLine = (framer as? LineFramer)?.maximumLength
     message = MessageBuffer(capacity: max(framer.maximumLength, 0))
     backlog = .allocate(capacity: max(framer.maximumLength, 0))
     pool.initialize(repeating: [])
@@ -46,9 +50,20 @@ package struct Deframer: ~Copyable {
   /// Consumes bytes from the front of `bytes` until a message ends or they run out.
   package mutating func next(from bytes: inout UnsafeBufferPointer<UInt8>) -> Serial.Event? {
     if isHunting { return hunt(in: &bytes) }
+    if let line = wholeLine(from: &bytes) { return .received(line) }
     let step = take(from: &bytes)
     if step == .complete { return finish() }
     return step == .incomplete ? nil : recover(from: step, in: &bytes)
+  }
+
+  /// Takes a line that lies whole at the front of `bytes`, as most do, with no byte going through the framer.
+  @inline(__always) mutating func wholeLine(from bytes: inout UnsafeBufferPointer<UInt8>) -> [UInt8]? {
+    guard let longestLine, taken == 0, let line = LineFramer.firstLine(of: bytes), line.length <= longestLine else {
+      return nil
+    }
+    let start: UnsafePointer<UInt8> = bytes.baseAddress.unsafelyUnwrapped
+    bytes = UnsafeBufferPointer(start: start + line.taken, count: bytes.count &- line.taken)
+    return recycled(as: UnsafeBufferPointer(start: start, count: line.length))
   }
 
   /// Ends the message where it stands, as a silence does. Call it until it gives nil.
@@ -136,16 +151,26 @@ package struct Deframer: ~Copyable {
 
   private mutating func finish() -> Serial.Event {
     guard let bytes = message.bytes else { return drop(as: .tooLong, count: message.count) }
-    nextInPool = nextInPool + 1 == pool.count ? 0 : nextInPool + 1
+    defer { clear() }
+    return .received(recycled(as: bytes))
+  }
+
+  @inline(__always) private mutating func recycled(as bytes: UnsafeBufferPointer<UInt8>) -> [UInt8] {
+    nextInPool = nextInPool &+ 1 == pool.count ? 0 : nextInPool &+ 1
     // If the app has kept this array, this copies it at its own size, so that an app that keeps many does not get
     // the full capacity with each.
-    let fits = pool[nextInPool].withUnsafeMutableBufferPointer { old in
-      if old.count == bytes.count { UnsafeMutableRawBufferPointer(old).copyMemory(from: UnsafeRawBufferPointer(bytes)) }
-      return old.count == bytes.count
+    let array: UnsafeMutablePointer<[UInt8]> = pool.baseAddress.unsafelyUnwrapped + nextInPool
+    let fits: Bool = array.pointee.withUnsafeMutableBytes { old in
+      guard old.count == bytes.count, let target = old.baseAddress, let source = bytes.baseAddress else { return false }
+      target.copyMessage(from: source, count: bytes.count)
+      return true
     }
-    if !fits { pool[nextInPool].replaceSubrange(pool[nextInPool].indices, with: bytes) }
-    clear()
-    return .received(pool[nextInPool])
+    if !fits { Self.refill(&array.pointee, with: bytes) }
+    return array.pointee
+  }
+
+  @inline(never) private static func refill(_ array: inout [UInt8], with bytes: UnsafeBufferPointer<UInt8>) {
+    array.replaceSubrange(array.indices, with: bytes)
   }
 
   private mutating func drop(as status: Serial.Status, count: Int) -> Serial.Event {

@@ -1,3 +1,5 @@
+import Glibc
+
 /// Lines that end in LF or CRLF. A message has no line ending; one that is sent gets LF, so end it
 /// in CR to send CRLF.
 public struct LineFramer: Framer {
@@ -16,6 +18,15 @@ public struct LineFramer: Framer {
     }
     if endsInReturn { message.removeLast(1) }
     return .complete
+  }
+
+  /// The line at the start of some bytes, if its end is among them, and how many they are with that end.
+  @inline(__always) static func firstLine(of bytes: UnsafeBufferPointer<UInt8>) -> (length: Int, taken: Int)? {
+    guard let start = bytes.baseAddress, let feed = memchr(start, Int32(UInt8(ascii: "\n")), bytes.count) else {
+      return nil
+    }
+    let end: Int = UnsafeRawPointer(feed) - UnsafeRawPointer(start)
+    return (end > 0 && start[end &- 1] == UInt8(ascii: "\r") ? end &- 1 : end, end &+ 1)
   }
 
   public func encode(_ message: ByteString) -> ByteString? {

@@ -29,6 +29,7 @@ final class PortLink: Driver {
   private let spec: PortSpec
   private let framer: any Framer
   private let queue: Serial.Queue
+  private let congestedAbove: Int
   private let host: DeviceHost
   private let owner: DriverContext
   private let news: PortNews
@@ -46,7 +47,7 @@ final class PortLink: Driver {
   @exclusivity(unchecked) private var progress: Transmitter.Progress = .idle
   @exclusivity(unchecked) private var isCongested: Bool = false
   @exclusivity(unchecked) private var awaitsEndOfTurn: Bool = false
-  @exclusivity(unchecked) private var levels: (baud: Int?, dtr: Bool?, rts: Bool?)
+  @exclusivity(unchecked) private var levels: Serial.Model.Summary = Serial.Model().summary
   /// The rate at which what is sent next will leave.
   private var baud: Int
   private var hasWarnedOfLateBaud: Bool = false
@@ -57,6 +58,7 @@ final class PortLink: Driver {
     (spec, probe) = (port.spec, port.probe)
     self.framer = framer
     self.queue = queue
+    congestedAbove = queue.capacity / 4
     self.owner = owner
     host = try owner.host
     news = PortNews(name: spec.name, owner: owner)
@@ -246,7 +248,12 @@ final class PortLink: Driver {
     if let gap = receiver.timedGap { context.setDeadline(context.preciseNow + gap, id: DeadlineID.gap) }
   }
 
-  func nextEvent() throws -> Serial.Event? {
+  @inline(__always) func nextEvent() throws -> Serial.Event? {
+    if news.isEmpty, !isPaused, let line = receiver.wholeLine() { return .received(line) }
+    return try takeAndNoteEvent()
+  }
+
+  @inline(never) private func takeAndNoteEvent() throws -> Serial.Event? {
     let event = try takeEvent()
     if case .status(let status) = event { probe.note(status) }
     return event
@@ -268,15 +275,22 @@ final class PortLink: Driver {
 
   // MARK: Sending
 
-  func apply(_ model: Serial.Model) throws {
-    if model.baud != levels.baud, !model.switchesBaud { changeBaud(to: model.baud ?? spec.baud) }
-    if model.dtr != levels.dtr { try set(.dtr, to: model.dtr) }
-    if model.rts != levels.rts { try set(.rts, to: model.rts) }
-    levels = (model.baud, model.dtr, model.rts)
+  @inline(__always) func apply(_ model: inout Serial.Model) throws {
+    if model.summary != levels { try applyLevels(of: &model) }
     try model.forEachCommand { command, bytes in
       if command == .bytes { try send(bytes) } else { try perform(command, bytes) }
     }
-    guard !awaitsEndOfTurn else { return }
+    if !awaitsEndOfTurn { flushAtEndOfTurn() }
+  }
+
+  @inline(never) private func applyLevels(of model: inout Serial.Model) throws {
+    if model.baud != levels.baud, !model.switchesBaud { changeBaud(to: model.baud ?? spec.baud) }
+    if model.dtr != levels.dtr { try set(.dtr, to: model.dtr) }
+    if model.rts != levels.rts { try set(.rts, to: model.rts) }
+    levels = model.summary
+  }
+
+  @inline(never) private func flushAtEndOfTurn() {
     awaitsEndOfTurn = true
     context?.wakeAtEndOfTurn()
   }
@@ -286,7 +300,7 @@ final class PortLink: Driver {
     case .bytes:
       try send(bytes)
     case .framed:
-      guard let wire = framer.encode(ByteString(bytes)) else { return news.post(.dropped.counting(bytes.count)) }
+      guard let wire = framer.encode(ByteString(bytes)) else { return drop(bytes.count) }
       try wire.withBytes { try send(UnsafeRawBufferPointer($0)) }
     case .baud:
       changeBaud(to: Serial.Model.baud(in: bytes) ?? spec.baud)
@@ -305,13 +319,17 @@ final class PortLink: Driver {
   }
 
   @inline(__always) private func send(_ bytes: UnsafeRawBufferPointer) throws {
-    guard case .connected = state, transmitter.add(bytes) else { return news.post(.dropped.counting(bytes.count)) }
-    if transmitter.count > queue.capacity / 4, !isCongested { try relieve() }
+    guard case .connected = state, transmitter.add(bytes) else { return drop(bytes.count) }
+    if transmitter.count > congestedAbove, !isCongested { try relieve() }
   }
 
-  private func relieve() throws {
+  @inline(never) private func drop(_ count: Int) {
+    news.post(.dropped.counting(count))
+  }
+
+  @inline(never) private func relieve() throws {
     if progress == .idle { try flush() }
-    guard let context, transmitter.count > queue.capacity / 4 else { return }
+    guard let context, transmitter.count > congestedAbove else { return }
     setCongested(true)
     try updateInterest(context)
   }
@@ -327,7 +345,7 @@ final class PortLink: Driver {
     noteRate()
     guard device != nil, !transmitter.add(.setBaud(baud)) else { return }
     // So many changes are waiting that this one has no place. Bytes must not leave at the wrong rate, so they go.
-    news.post(.dropped.counting(transmitter.discard()))
+    drop(transmitter.discard())
     _ = transmitter.add(.setBaud(baud))
   }
 

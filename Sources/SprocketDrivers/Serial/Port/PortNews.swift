@@ -25,14 +25,15 @@ final class PortNews {
     owner.markReady()
   }
 
-  @inline(__always) func next() -> Serial.Status? {
+  var isEmpty: Bool { pending.isEmpty }
+
+  func next() -> Serial.Status? {
     pending.isEmpty ? nil : pending.removeFirst()
   }
 
   func log(_ level: Log.Level, _ message: @autoclosure () -> String) {
     owner.log(level, "port '\(name)': \(message())")
   }
-
 }
 
 extension DeviceProbe {

@@ -41,6 +41,11 @@ final class Receiver: Opaque {
     return result
   }
 
+  /// What `next` would give, if that is a line that lies whole in the last read.
+  @inline(__always) func wholeLine() -> [UInt8]? {
+    deframer.wholeLine(from: &unparsed)
+  }
+
   func next() -> Serial.Event? {
     if !unparsed.isEmpty, let event = deframer.next(from: &unparsed) { return event }
     if deframer.isBehind, let event = deframer.next(from: &unparsed) { return event }

@@ -12,7 +12,13 @@ public final class SerialPort {
 
   /// Applies the model's levels, and queues what is in its outbox.
   public func apply(_ model: Serial.Model) throws {
-    try link.apply(model)
+    var model: Serial.Model = model
+    try apply(inPlace: &model)
+  }
+
+  /// The model is `inout` only so that it is not copied.
+  @usableFromInline func apply(inPlace model: inout Serial.Model) throws {
+    try link.apply(&model)
   }
 
   /// Forgets the start of a message that has not ended, so that it cannot become part of the next.

@@ -47,13 +47,13 @@ final class Transmitter: Opaque {
     storage.deallocate()
   }
 
-  var count: Int { queued.count }
+  var count: Int { queued.upperBound &- queued.lowerBound }
 
   /// Queues a whole message, or returns false.
   @inline(__always) func add(_ bytes: UnsafeRawBufferPointer) -> Bool {
     guard bytes.count <= storage.count &- queued.upperBound || makeRoom(for: bytes.count) else { return false }
-    UnsafeMutableRawBufferPointer(start: storage.baseAddress.map { $0 + queued.upperBound }, count: bytes.count)
-      .copyMemory(from: bytes)
+    guard let source = bytes.baseAddress else { return true }
+    (storage.baseAddress.unsafelyUnwrapped + queued.upperBound).copyMessage(from: source, count: bytes.count)
     queued = Range(uncheckedBounds: (queued.lowerBound, queued.upperBound &+ bytes.count))
     return true
   }
