@@ -15,8 +15,10 @@ package struct StructLayout {
     let metadata = unsafeBitCast(type, to: UnsafeRawPointer.self)
     let words = metadata.assumingMemoryBound(to: Int.self)
     if words[0] == EnumLayout.tupleKind {
-      fields = (0..<words[1]).map {
-        Field(name: "\($0)", type: unsafeBitCast(words[3 + 2 * $0], to: Any.Type.self), offset: words[4 + 2 * $0])
+      fields = (0..<words[1]).map { index in
+        // On Linux an element's offset has 32 bits, and the rest of its word is never initialised.
+        let offset = Int(UnsafeRawPointer(words + 4 + 2 * index).load(as: UInt32.self))
+        return Field(name: "\(index)", type: unsafeBitCast(words[3 + 2 * index], to: Any.Type.self), offset: offset)
       }
       return
     }

@@ -70,6 +70,16 @@ private func survives<Value: Sendable & Equatable>(_ value: Value) throws -> Boo
     #expect(try survives(Optional(value)))
   }
 
+  /// The runtime makes each of these tuple types in memory that it does not clear, so there must be many.
+  @Test func aTupleThatIsMadeAtRunTimeHasItsElementsFound() {
+    func check<Inner: Sendable>(_: Inner.Type, depth: Int) {
+      for size in stride(from: 1024, through: 131_072, by: 1024) { _ = [UInt8](repeating: 0xA5, count: size) }
+      #expect(StructLayout((Int8, Int, Inner).self)?.fields.map(\.offset) == [0, 8, 16])
+      if depth > 0 { check([Inner].self, depth: depth - 1) }
+    }
+    check(Int.self, depth: 200)
+  }
+
   @Test func sprocketsOwnEventsTakeTheFastPath() throws {
     #expect(try survives(Serial.Event.received([1, 2])) && survives(Serial.Event.status(.connected)))
     #expect(try survives(Button.Event.held) && survives(Ticker.Event(missed: 3)))

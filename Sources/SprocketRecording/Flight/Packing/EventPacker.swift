@@ -94,6 +94,11 @@ private struct Planner {
       return (.array(array, element: element), "[\(plan(array.elementType, at: element))]")
     }
     if let fields = StructLayout(type)?.fields, !fields.isEmpty {
+      // If a runtime ever describes a type in another way, the event takes the slow path and nothing is misread.
+      guard fields.allSatisfy({ (0...size).contains($0.offset) && $0.offset + Self.measure($0.type).size <= size })
+      else {
+        return nil
+      }
       let range = addParts(fields.count)
       let signatures = zip(range, fields).map { index, field in
         parts[index].offset = field.offset
