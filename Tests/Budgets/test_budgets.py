@@ -24,7 +24,7 @@ def test_a_wire_counts_the_same_among_few_and_many():
     assert few.total == pytest.approx(many.total, abs=0.6), "the count depends on how long a turn takes"
 
 
-@pytest.mark.parametrize(("workload", "limit"), [("scoped", 250), ("scoped-by-case", 700), ("outputs", 500)])
+@pytest.mark.parametrize(("workload", "limit"), [("scoped", 250), ("scoped-by-case", 520), ("outputs", 500)])
 def test_an_event_in_other_shapes_of_app(workload, limit):
     assert 50 < counts.instructions(workload).total <= limit
 

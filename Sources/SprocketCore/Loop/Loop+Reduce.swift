@@ -74,7 +74,7 @@ extension Loop {
   @inline(never) private func showFollowers(after event: UnsafeRawPointer?) throws {
     isRendering = false
     defer { isRendering = true }
-    for wire in followers { try wire.observe(event) }
+    try followers.visit { try $0.observe(event) }
     outlet.forgetActivities()
     tap?.frameDidChange()
   }

@@ -23,10 +23,10 @@
 
   /// The app's wires in declared order, then the helpers that their drivers started.
   @exclusivity(unchecked) var wires: [RunningWire] = []
-  /// The same wires, for the paths that cannot afford to retain them: all, and those that have a model.
+  /// The same wires, for the paths that cannot afford to retain them: all, those that have a model, and those that follow.
   @exclusivity(unchecked) var borrowed: [Unmanaged<RunningWire>] = []
   let renderers: BorrowedList<RunningWire> = BorrowedList()
-  @exclusivity(unchecked) var followers: [RunningWire] = []
+  let followers: BorrowedList<RunningWire> = BorrowedList()
   @exclusivity(unchecked) var ready: WireQueue = WireQueue()
   @exclusivity(unchecked) var awaitingEndOfTurn: WireQueue = WireQueue()
   /// The last wire that rendered commands, which leads to the others that did.
@@ -175,7 +175,7 @@
     (commit, commandHolder) = (nil, nil)
     borrowed = []
     renderers.replace(with: [])
-    followers = []
+    followers.replace(with: [])
     wires = []
     devices = nil
     tap = nil
@@ -190,7 +190,7 @@
   func addDeclaredWires() -> [RunningWire] {
     let declared = program.wires.map(add)
     renderers.replace(with: declared.filter(\.operations.hasModel))
-    followers = declared.filter(\.operations.isFollower)
+    followers.replace(with: declared.filter(\.operations.isFollower))
     return declared
   }
 

@@ -14,7 +14,8 @@ package final class Rehearsal {
     // These are the only wires that a reducer can see.
     histories = zip(program.wires, wires).filter { $0.0.historyDepth > 0 }.map(\.1)
     // `remember` feeds them instead, since the recording may yet overrule the frame.
-    loop.followers.removeAll { [histories] follower in histories.contains { $0 === follower } }
+    loop.followers.replace(
+      with: zip(program.wires, wires).filter { $0.historyDepth == 0 && $1.operations.isFollower }.map(\.1))
     for wire in histories { try wire.stimulate(.start) }
   }
 

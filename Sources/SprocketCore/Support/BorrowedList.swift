@@ -1,6 +1,6 @@
 /// A list of objects that can be gone through without counting references to them, or to the list.
 final class BorrowedList<Object: AnyObject> {
-  private var owned: [Object] = []
+  private(set) var objects: [Object] = []
   @exclusivity(unchecked) private var start: UnsafeMutablePointer<Unmanaged<Object>>
   @exclusivity(unchecked) private var end: UnsafeMutablePointer<Unmanaged<Object>>
 
@@ -13,12 +13,14 @@ final class BorrowedList<Object: AnyObject> {
     start.deallocate()
   }
 
+  var isEmpty: Bool { start == end }
+
   /// Not during a visit.
   func replace(with objects: [Object]) {
     start.deallocate()
     start = .allocate(capacity: objects.count)
     start.initialize(from: objects.map(Unmanaged.passUnretained), count: objects.count)
-    (owned, end) = (objects, start + objects.count)
+    (self.objects, end) = (objects, start + objects.count)
   }
 
   @inline(__always) func visit(_ body: (Object) throws -> Void) rethrows {

@@ -13,7 +13,7 @@ final class Link {
   private static let turnaround: Duration = .milliseconds(100)
 
   let isTCP: Bool
-  private(set) var replies: ReplyReader
+  @exclusivity(unchecked) private(set) var replies: ReplyReader
   private let name: String
   private let port: SerialPort
   private let options: Modbus.Options

@@ -9,19 +9,27 @@ import SprocketDrivers
 public struct ModbusClient<Frame, Event>: Wiring {
   public let wires: WireGroup<Frame, Event>
 
+  // These are inlinable so that the wire, which every event of the app passes, is specialised for the app's types.
+
   /// Polls the units on the port that the wiring file calls `port`.
-  public init(_ port: String, polling polls: [Modbus.Poll<Event>], options: Modbus.Options = Modbus.Options()) {
+  @inlinable public init(
+    _ port: String, polling polls: [Modbus.Poll<Event>], options: Modbus.Options = Modbus.Options()
+  ) {
     let driver = ModbusDriver(port: port, polls: polls, options: options, wrapReceipt: nil)
-    wires = Wire<Frame, Event>(driver, event: { $0 }).wires
+    self.init(wires: Wire<Frame, Event>(driver, event: { $0 }).wires)
   }
 
   /// Polls them, and sends the writes that the reducer puts in the frame. Each write ends in exactly one event.
-  public init(
+  @inlinable public init(
     _ port: String, polling polls: [Modbus.Poll<Event>] = [], writing writes: WritableKeyPath<Frame, Modbus.Writes>,
     event: @escaping (Modbus.Receipt) -> Event, options: Modbus.Options = Modbus.Options()
   ) {
     let driver = ModbusDriver(port: port, polls: polls, options: options, wrapReceipt: event)
-    wires = Wire<Frame, Event>(driver, model: writes, event: { $0 }).wires
+    self.init(wires: Wire<Frame, Event>(driver, model: writes, event: { $0 }).wires)
+  }
+
+  @usableFromInline init(wires: WireGroup<Frame, Event>) {
+    self.wires = wires
   }
 }
 
@@ -34,7 +42,7 @@ extension Modbus {
   /// A point that is read again and again, and the event that each reading becomes.
   public struct Poll<Event> {
     fileprivate let plan: PollPlan
-    fileprivate let wrap: (_ bits: UInt64, Failure?) -> Event
+    @usableFromInline let wrap: (_ bits: UInt64, Failure?) -> Event
 
     /// Reads `point` as soon as the port connects, and then at each `interval`, or as often as the bus allows.
     @inlinable @inline(__always)
@@ -55,25 +63,32 @@ extension Modbus {
 }
 
 /// Gives the session's news the app's types.
-private struct ModbusDriver<Event>: Driver {
-  let port: String
-  let polls: [Modbus.Poll<Event>]
-  let options: Modbus.Options
-  let wrapReceipt: ((Modbus.Receipt) -> Event)?
-  var session: Session?
+@usableFromInline struct ModbusDriver<Event>: Driver {
+  private let port: String
+  private let options: Modbus.Options
+  @usableFromInline let polls: [Modbus.Poll<Event>]
+  @usableFromInline let wrapReceipt: ((Modbus.Receipt) -> Event)?
+  @usableFromInline var session: Session?
 
-  var claims: [Claim] { [.port(port)] }
+  @usableFromInline init(
+    port: String, polls: [Modbus.Poll<Event>], options: Modbus.Options, wrapReceipt: ((Modbus.Receipt) -> Event)?
+  ) {
+    (self.port, self.polls, self.options) = (port, polls, options)
+    self.wrapReceipt = wrapReceipt
+  }
 
-  mutating func start(_ context: DriverContext) throws {
+  @usableFromInline var claims: [Claim] { [.port(port)] }
+
+  @usableFromInline mutating func start(_ context: DriverContext) throws {
     session = try Session(port: port, polls: polls.map(\.plan), options: options, context)
   }
 
-  func render(_ writes: Modbus.Writes, _ context: DriverContext) {
+  @usableFromInline func render(_ writes: Modbus.Writes, _ context: DriverContext) {
     for command in writes.commands { session?.add(command) }
     context.markReady()
   }
 
-  func nextEvent(_ context: DriverContext) throws -> Event? {
+  @inlinable func nextEvent(_ context: DriverContext) throws -> Event? {
     switch try session?.next(context) {
     case .value(let poll, let bits): polls[poll].wrap(bits, nil)
     case .failure(let poll, let failure): polls[poll].wrap(0, failure)

@@ -1,8 +1,8 @@
 import SprocketCore
 
 /// Runs a client: it gives the scheduler's jobs to the link, and turns what becomes of them into news.
-final class Session {
-  enum News {
+@usableFromInline final class Session {
+  @frozen @usableFromInline enum News {
     case value(poll: Int, bits: UInt64)
     case failure(poll: Int, Modbus.Failure)
     case receipt(Modbus.Receipt)
@@ -20,13 +20,14 @@ final class Session {
   private let polls: [PollPlan]
   private let options: Modbus.Options
   private let link: Link
-  private var scheduler: Scheduler
+  // Only the loop's thread uses a session, and nothing re-enters it, so what each reading touches is not checked.
+  @exclusivity(unchecked) private var scheduler: Scheduler
   private var job: Scheduler.Job?
   /// How many requests in a row have gone unanswered while no polled unit was present.
   private var deadRequests: Int = 0
   /// The loop takes all reports and receipts before the next request starts, which bounds both lists.
-  private var reports: [Report] = []
-  private var receipts: [Modbus.Receipt] = []
+  @exclusivity(unchecked) private var reports: [Report] = []
+  @exclusivity(unchecked) private var receipts: [Modbus.Receipt] = []
   /// The exception that each block last got, so that only a change is logged.
   private var exceptions: [UInt8?]
 
@@ -54,7 +55,7 @@ final class Session {
     if !scheduler.add(write: request, id: command.id) { receipts.append(.init(id: command.id, failure: .tooMany)) }
   }
 
-  func next(_ context: DriverContext) throws -> News? {
+  @usableFromInline func next(_ context: DriverContext) throws -> News? {
     while true {
       if let news = nextReport() { return news }
       if !receipts.isEmpty { return .receipt(receipts.removeFirst()) }

@@ -5,7 +5,7 @@ extension Modbus {
   ///
   /// A write is a command and not a level: it is sent once it is asked for, and nothing undoes it when the app ends.
   public struct Writes: CommandModel, Hashable, Sendable, Codable, CustomReflectable {
-    private(set) var commands: [WriteCommand] = []
+    @usableFromInline var commands: [WriteCommand] = []
 
     /// Makes a model that writes nothing.
     public init() {}
@@ -23,10 +23,14 @@ extension Modbus {
     }
 
     /// The levels alone, of which there are none.
-    public struct Summary: Equatable, Sendable {}
+    public struct Summary: Equatable, Sendable {
+      @inlinable init() {}
 
-    public var summary: Summary { Summary() }
-    public var hasCommands: Bool { !commands.isEmpty }
+      @inlinable public static func == (left: Summary, right: Summary) -> Bool { true }
+    }
+
+    @inlinable public var summary: Summary { Summary() }
+    @inlinable public var hasCommands: Bool { !commands.isEmpty }
 
     public mutating func clearCommands() {
       commands.removeAll(keepingCapacity: true)
@@ -38,7 +42,7 @@ extension Modbus {
   }
 }
 
-struct WriteCommand: Hashable, Sendable {
+@usableFromInline struct WriteCommand: Hashable, Sendable {
   let id: Int
   /// Nil if it cannot be written.
   let request: Request?

@@ -82,7 +82,9 @@ struct ReplyReader {
   }
 
   /// One of the bits or registers of the last reply to a read.
-  func entry(_ index: Int, in table: Table) -> UInt16 { heard.entry(index, from: replyStart + 2, in: table) }
+  @inline(__always) func entry(_ index: Int, in table: Table) -> UInt16 {
+    heard.entry(index, from: replyStart + 2, in: table)
+  }
 
   private mutating func search(isLastLook: Bool) -> Reply? {
     while start < heard.count {

@@ -30,7 +30,7 @@ final class LinuxInputLine: InputLine {
     let result = systemCall {
       sprocket_gpio_read_edges(request, edges.baseAddress, UInt32(min(buffer.count, edges.count)))
     }
-    if result == .failure(Errno(EAGAIN)) { return 0 }
+    if case .failure(let error) = result, error.code == EAGAIN { return 0 }
     let count = Int(try result.orLineFault())
     // Before Linux 5.7 the stamps are from the calendar clock, and would lie decades ahead.
     let now = readClock(CLOCK_MONOTONIC)

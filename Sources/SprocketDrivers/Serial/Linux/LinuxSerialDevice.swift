@@ -48,9 +48,8 @@ final class LinuxSerialDevice: SerialDevice, Opaque {
   // MARK: Bytes
 
   func read(into buffer: UnsafeMutableRawBufferPointer) -> Transfer {
-    let result = systemCall { Glibc.read(file.raw, buffer.baseAddress, buffer.count) }
     // With VMIN at 1, an empty queue gives EAGAIN, so zero can only be a hang-up.
-    return result == .success(0) ? .hungUp : Transfer(result)
+    Transfer(ofRead: systemCall { Glibc.read(file.raw, buffer.baseAddress, buffer.count) })
   }
 
   func write(_ bytes: UnsafeRawBufferPointer) -> Transfer {
@@ -156,6 +155,11 @@ final class LinuxSerialDevice: SerialDevice, Opaque {
 }
 
 extension Transfer {
+  /// A read of nothing is the end of the file.
+  init(ofRead result: Result<Int, Errno>) {
+    if case .success(0) = result { self = .hungUp } else { self.init(result) }
+  }
+
   init(_ result: Result<Int, Errno>) {
     switch result {
     case .success(let count): self = .bytes(count)

@@ -94,7 +94,7 @@ final class TCPDevice: SerialDevice, Opaque {
 
   func read(into buffer: UnsafeMutableRawBufferPointer) -> Transfer {
     let result = systemCall { recv(file.raw, buffer.baseAddress, buffer.count, 0) }
-    return result == .success(0) ? .hungUp : Transfer(result)
+    return Transfer(ofRead: result)
   }
 
   func write(_ bytes: UnsafeRawBufferPointer) -> Transfer {
