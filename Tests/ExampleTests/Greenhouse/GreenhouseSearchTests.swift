@@ -51,9 +51,9 @@ func greenhouseRules(_ bench: GreenhouseBench, _ rules: Rules) {
 
 @Suite struct GreenhouseSearchTests {
   @Test func theGreenhouseKeepsItsRules() throws {
-    // A warm house just before its watering, so that a short run has much to disturb.
+    // A warm, dry house just before its watering, so that a short run has much to disturb.
     var garden = Garden()
-    garden.inside = 31
+    (garden.inside, garden.soil) = (31, [30, 45, 30, 30])
     let report = try explore(makeBench: { try greenhouse(at: "05:59:30", in: garden) }, rules: greenhouseRules)
     for goal in ["watering", "the lock-out for no flow", "the lock-out for a leak", "a jammed vent"] {
       #expect(report.reached[goal, default: 0] > 0)
