@@ -129,8 +129,12 @@ import Testing
 @Suite struct ByteHelperTests {
   @Test func numbersOfEveryLengthAreWrittenAsSwiftPrintsThem() {
     var random = Seeded(1)
-    let powers = sequence(first: UInt64(1)) { $0 < .max / 10 ? $0 * 10 : nil } + (0..<64).map { 1 << $0 }
-    let values = (0..<10_000).map { UInt64($0 * 10_001) } + powers.flatMap { [$0 - 1, $0, $0 + $0 / 3] }
+    var values = Array(stride(from: UInt64(0), to: 100_000_000, by: 10_001))
+    for base: UInt64 in [2, 10] {
+      for power in sequence(first: UInt64(1), next: { $0 <= UInt64.max / base ? $0 * base : nil }) {
+        values.append(contentsOf: [power - 1, power, power + power / 3])
+      }
+    }
     for value in values {
       let width = random.int(-1...27)
       func padded(_ text: String) -> String { String(repeating: "0", count: max(width - text.count, 0)) + text }

@@ -52,7 +52,7 @@ extension WeeklyAlarm {
 
   @Test func aClockThatHasNotBeenSetIsIgnored() {
     var alarm = WeeklyAlarm(at: six)
-    let unset = [0, 6 * 3600, .min].map { LocalTime(unixSeconds: $0) }
+    let unset = ([0, 6 * 3600, .min] as [Int64]).map { LocalTime(unixSeconds: $0) }
     #expect(alarm.rings(among: [january(7, "05:00")] + unset + [january(7, "09:00")]) == [january(7, "09:00")])
   }
 
