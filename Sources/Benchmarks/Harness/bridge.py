@@ -18,7 +18,7 @@ TOPIC = f"{DOOR}/set"
 def start_app(rig: Rig, board: str, *environments: Environment, flags: tuple[Word, ...] = ()) -> App:
     service = rig.service("MQTTRig", board, *environments)
     service.command += flags
-    app = rig.start(service)
+    app = rig.start(rig.installed(service))
     app.wait_for("connected to" if "[mqtt" in board else "no broker")
     time.sleep(0.5)
     return app

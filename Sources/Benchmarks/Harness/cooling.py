@@ -67,7 +67,7 @@ def start(rig: Rig, name: str, broker: Broker) -> Cooler:
     if name == "Sprocket":
         table = f'[mqtt.home]\nhost = "127.0.0.1"\nport = {broker.port}\nid = "{name}"\n'
         service = rig.service("cooler", (ROOT / "boards/wiring/cooler.toml").read_text() + table, environment)
-        return Cooler(name, rig.start(service), buses, service.state, watcher)
+        return Cooler(name, rig.start(rig.installed(service)), buses, service.state, watcher)
     program: list[Word] = [TOOLS / "cooler"] if name == "C" else ["/usr/bin/python3", BASELINES / "cooler.py"]
     state = rig.new_folder()
     devices = buses.root / "dev/i2c-7", buses.root / PWM / "pwm0"

@@ -159,11 +159,11 @@ def system_calls_for_a_round_trip(records: bool = True, trips: int = 2000) -> fl
     return (total(2 * trips) - total(trips)) / trips
 
 
-def memory_of_counter(records: bool = True) -> int:
+def memory_of_counter(records: bool = True, has_booted: bool = True) -> int:
     """The most that it takes, under lines that go on until the latter half of them has added nothing."""
     with Rig() as rig:
         port = rig.port()
-        app = rig.start(rig.counter(port, records=records))
+        app = rig.start(rig.installed(rig.counter(port, records=records), has_booted))
         most, last_rise = 0, 0
         for step in range(1, 2000):
             port.client("flood", 5000)

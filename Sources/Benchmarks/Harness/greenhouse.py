@@ -72,7 +72,8 @@ def main() -> None:
     with Rig() as rig:
         broker, buses = rig.broker().start(), FakeBuses(rig.new_folder())
         chips = {"FAKE_AIR_WARMS": "1", "FAKE_ADS1115": "1"}
-        app = rig.start(rig.service("greenhouse", wiring(add_meter(rig), broker), buses.environment, chips))
+        service = rig.service("greenhouse", wiring(add_meter(rig), broker), buses.environment, chips)
+        app = rig.start(rig.installed(service))
         watcher = broker.watch(f"{TOPICS}/#")
         watcher.wait_for(f"{TOPICS}/energy", "1234.5")
         watcher.wait_for(f"{TOPICS}/outdoors", "-10.13")

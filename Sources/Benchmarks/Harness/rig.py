@@ -185,6 +185,22 @@ class Rig(ExitStack):
         pins = ("up", "down", "led", "beat")
         return self.service("counter", wiring(pins, console=port), *environments, records=records)
 
+    def installed(self, service: Service, has_booted: bool = True) -> Service:
+        """Gives it a copy of its program as a package has it, which is out of the page cache if the board `has_booted`.
+
+        Linux maps cached pages around each one that a program touches, and more of them in a file that was just written.
+        Without this, the resident memory would vary by 2 MB with what was last done to the program's file.
+        """
+        # Not in the scratch folder, which may itself be in memory.
+        copy = Path(self.enter_context(TemporaryDirectory(dir=TOOLS))) / Path(service.command[0]).name
+        run("strip", "--strip-debug", "-o", copy, service.command[0])
+        if has_booted:
+            with copy.open("rb") as file:
+                os.fsync(file.fileno())
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        service.command[0] = copy
+        return service
+
     def start(self, service: Service) -> App:
         app = App(service, self.new_path())
         self.callback(app.stop)
