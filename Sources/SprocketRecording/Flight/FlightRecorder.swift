@@ -12,7 +12,7 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   private let frames: FrameLog
   private let packer: EventPacker
   /// The packer's, held here so that an event does not have to retain the packer.
-  private let parts: UnsafeMutableBufferPointer<EventPacker.Part>
+  private let eventLayout: UnsafeMutableBufferPointer<EventPacker.Part>
   private let eventCoder: Coder
   private let frame: ErasedValue
   private let catalogue: Catalogue
@@ -36,7 +36,7 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
   package init(of loop: Loop, probes: [DeviceProbe], header: Header, in folder: FlightFolder, log: Log) throws {
     eventCoder = try Coder.pair(for: loop.program).event
     packer = EventPacker(loop.program.eventType)
-    parts = packer.parts
+    eventLayout = packer.parts
     frame = loop.program.frame
     catalogue = Catalogue(loop.program, probes)
     guard max(catalogue.wires.count, probes.count) < UInt16.max else { throw Fault(.other, "there are too many wires") }
@@ -113,7 +113,7 @@ package final class FlightRecorder: Driver, LoopTap, TrafficListener {
     let isPacked = recordIf(Journal.Head(.packedStep, index: index, at: now)) { writer in
       guard let event else { return false }
       writer.put(occurred.nanoseconds)
-      return EventPacker.pack(event, as: 0, of: parts, into: &writer)
+      return EventPacker.pack(event, as: 0, of: eventLayout, into: &writer)
     }
     if !isPacked { recordSlowly(event, index: index, now: now, occurred: occurred) }
     number &+= 1

@@ -111,7 +111,11 @@ final class FrameLog: Opaque, Sendable {
     let line = JSON(["n": JSON(number), "changes": .array(last.changes(to: frame).map(\.json))]).utf8 + [0x0A]
     // A frame that has grown must not wait in as many copies as a small one may.
     state.frameBytes = max(state.frameBytes, line.count)
-    guard line.count <= Self.changeBytesPerPart - state.changeBytes else { return }
+    guard line.count <= Self.changeBytesPerPart - state.changeBytes else {
+      // A replay reports the steps that it cannot check for want of this frame. The next may fit in a new part.
+      if state.changeBytes > 0 { fullPart.store(state.part, ordering: .relaxed) }
+      return
+    }
     try state.file?.write(line)
     state.last = frame
     state.changeBytes += line.count

@@ -77,7 +77,7 @@ extension Entry {
       }
       self = try .step(
         Step(
-          number: count("n"), time: time, occurred: Instant(nanoseconds: Int64(count("occurred"))),
+          number: count("n"), time: time, occurred: Instant(nanoseconds: Int64(need("occurred", \.integer))),
           wire: need("wire", \.string), event: json["event"], changes: changes))
     case "pin":
       self = try .pin(name: need("pin", \.string), time: time, isOn: need("on", \.bool))

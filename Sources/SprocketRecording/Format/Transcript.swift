@@ -16,7 +16,7 @@ struct Transcript {
   private var values: Values = Values()
   /// A step that is waiting for its frame, and what pins and ports did meanwhile.
   private var pending: (step: Entry.Step, isUnrecorded: Bool)?
-  private var followers: [Entry] = []
+  private var heldBack: [Entry] = []
   private var bytesSinceSnapshot: Int = 0
 
   /// The last step so far.
@@ -106,8 +106,8 @@ struct Transcript {
       write(.step(step))
       eventsInOutput += 1
     }
-    for entry in followers { write(entry) }
-    followers.removeAll(keepingCapacity: true)
+    for entry in heldBack { write(entry) }
+    heldBack.removeAll(keepingCapacity: true)
   }
 
   mutating func end(_ ending: Entry.Ending, at time: Instant) {
@@ -159,7 +159,7 @@ struct Transcript {
 
   private mutating func follow(_ entry: Entry) {
     skip(to: number, at: entry.time)
-    if pending == nil { write(entry) } else { followers.append(entry) }
+    if pending == nil { write(entry) } else { heldBack.append(entry) }
   }
 
   private mutating func writeSnapshotIfDue() {

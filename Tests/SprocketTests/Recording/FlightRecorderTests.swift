@@ -12,7 +12,7 @@ private final class Flight<A: App> {
   let path = NSTemporaryDirectory() + "flight-" + UUID().uuidString
   let simulation: Simulation
   private let app: A
-  private var recorder: FlightRecorder?
+  private(set) var recorder: FlightRecorder?
 
   init(_ app: A) throws {
     self.app = app
@@ -117,7 +117,7 @@ private struct Ledger: App {
     #expect(try JSON(parsing: Array(saved[saved.count - 2]))["n"]?.integer == 50_000)
   }
 
-  @Test func aFrameIsKeptNowAndThenAndOverrulesAnImpureReducer() throws {
+  @Test func aFrameIsKeptNowAndThenAndAnImpureReducerInventsNoOthers() throws {
     struct Impure: App {
       let calls = Box(0)
       let seed = 0
@@ -133,7 +133,57 @@ private struct Ledger: App {
     try flight.simulation.run(until: at(11_000))
     try flight.simulation.settle()
     try flight.inject(0)
-    #expect(try lines("event", in: flight.saved()).first?["changes"]?.description == "[[[],1]]")
+    #expect(throws: Fault.self) { try flight.saved() }
+    #expect(try lines("event", in: flight.saved(recomputes: false)).first?["changes"]?.description == "[[[],1]]")
+  }
+
+  @Test func aDeadlineFromBeforeTheClockBeganIsRecordedAsItWas() throws {
+    struct Overdue: App {
+      struct Frame: Codable, Equatable {
+        var due: Instant?
+        var late: [Duration] = []
+      }
+      let seed = Frame()
+      var wiring: some Wiring<Frame, Bool> {
+        Control.button("set", event: false)
+        Wire(Deadline(), model: \.due, event: true)
+      }
+
+      func reduce(_ frame: inout Frame, _ isDue: Bool, _ context: Context) {
+        if isDue { frame.late.append(context.now - context.occurred) }
+        frame.due = isDue ? nil : context.now - .seconds(3600)
+      }
+    }
+    let flight = try Flight(Overdue())
+    try flight.inject(false)
+    try flight.simulation.run(until: at(10))
+    for recording in [try flight.saved(), try record(Overdue(), script: "0s press set\n1s end")] {
+      #expect(TestBench.replay(Overdue(), .text(recording))?.late == [.seconds(3600)])
+    }
+  }
+
+  @Test func aSignalDuringTheSavingDoesNotHideAFault() throws {
+    let flight = try Flight(Ledger())
+    try flight.inject(.add(1))
+    flight.recorder?.end(.fault("the pump has gone"), at: at(1))
+    flight.recorder?.lastWords(6)
+    #expect(try lines("end", in: flight.saved()).first?["fault"]?.string == "the pump has gone")
+  }
+
+  @Test func changesThatOutgrowTheirPartGoOnInTheNext() throws {
+    struct Bulk: App {
+      let seed = ""
+      var wiring: some Wiring<String, String> { WireGroup {} }
+
+      func reduce(_ frame: inout String, _ event: String, _ context: Context) {
+        if !event.isEmpty { frame = String(event.prefix(150_000)) }
+      }
+    }
+    let flight = try Flight(Bulk())
+    // Too large to record, so the frame after each is needed. Only one such frame fits in a part.
+    for letter in "abc" { try flight.inject(String(repeating: letter, count: 300_000)) }
+    try flight.inject("")
+    #expect(TestBench.replay(Bulk(), .text(try flight.saved()))?.first == "c")
   }
 
   @Test func aBuildWithOtherEventsSavesThoseThatAreTheSameAndNamesTheRest() throws {

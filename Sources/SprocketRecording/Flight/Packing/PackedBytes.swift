@@ -40,7 +40,9 @@ package struct PackedWriter {
 
 /// Reads what a `PackedWriter` wrote. It trusts nothing, since the bytes come from a process that crashed.
 package struct PackedReader {
-  struct Damage: Error {}
+  struct Damage: Error, CustomStringConvertible {
+    var description: String { "the recorder's memory was damaged" }
+  }
 
   private(set) var rest: ArraySlice<UInt8>
 

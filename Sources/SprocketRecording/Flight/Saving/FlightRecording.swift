@@ -74,7 +74,8 @@ package struct FlightRecording {
     for var record in journal.records {
       if !hasBegun, !record.isPartOfOpening { try beginIfPossible(write) }
       do {
-        if let how = try add(&record), ending == nil { ending = (how, record.time) }
+        // A signal after that, such as the watchdog's during a slow save, is not why the run ended.
+        if let how = try add(&record) { ending = (how, record.time) }
       } catch is PackedReader.Damage {
         transcript.addGap(missedEvents: 0, at: transcript.time)
         break
@@ -136,7 +137,9 @@ package struct FlightRecording {
   }
 
   private mutating func addStep(_ record: inout SavedJournal.Record, wire: Int?) throws {
-    let (number, occurred) = (transcript.number + 1, try record.body.instant())
+    // The time of a deadline, which may be from before the clock began.
+    let occurred: Instant = Instant(nanoseconds: Int64(try record.body.integer(Int64.self)))
+    let number: Int = transcript.number + 1
     guard hasBegun else { return transcript.skip(to: number, at: record.time) }
     let (event, json) = try event(in: &record)
     transcript.add(step: number, wire: wire, event: json, at: record.time, occurred: occurred)

@@ -20,7 +20,7 @@ package struct Recomputation {
   var frame: JSON? { isExact ? try? coder.encode(at: program.frame.address) : nil }
 
   mutating func start(from frame: JSON, after number: Int) throws {
-    startedMidway = number > 0
+    (startedMidway, isExact) = (number > 0, false)
     try finishStep(keptFrame: frame)
   }
 
@@ -33,9 +33,12 @@ package struct Recomputation {
     if readShortHistory, startedMidway { isExact = false }
   }
 
-  /// A frame that was kept overrules the computed one.
+  /// Throws if a frame that was kept is not the computed one, since the frames before it may then be wrong too.
   mutating func finishStep(keptFrame: JSON?) throws {
     if let keptFrame {
+      if let frame, frame != keptFrame {
+        throw Fault(.other, "the reducer does not give the frames that the app had")
+      }
       try rehearsal.adopt(keptFrame, of: program, with: coder)
       isExact = true
     }
