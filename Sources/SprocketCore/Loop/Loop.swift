@@ -23,9 +23,11 @@
 
   /// The app's wires in declared order, then the helpers that their drivers started.
   @exclusivity(unchecked) var wires: [RunningWire] = []
-  /// The same wires, for the paths that cannot afford to retain them: all, those that have a model, and those that follow.
+  /// The same wires, for the paths that cannot afford to retain them.
   @exclusivity(unchecked) var borrowed: [Unmanaged<RunningWire>] = []
+  /// Those of them that have a model.
   let renderers: BorrowedList<RunningWire> = BorrowedList()
+  /// Those that are shown every event, as a feedback or a history is.
   let followers: BorrowedList<RunningWire> = BorrowedList()
   @exclusivity(unchecked) var ready: WireQueue = WireQueue()
   @exclusivity(unchecked) var awaitingEndOfTurn: WireQueue = WireQueue()

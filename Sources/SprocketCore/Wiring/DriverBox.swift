@@ -121,7 +121,7 @@ extension DriverBox where D.Model: CommandModel, Kept == D.Model.Summary {
     return operations
   }
 
-  // These models are `inout` only so that they are not copied.
+  // These models are `inout` only so that they are not copied. Never write to one: it may lie in a shared array.
 
   /// Renders a model that has commands or new levels.
   @inlinable @inline(__always) func render(commandsIn model: inout D.Model, _ context: DriverContext) throws {

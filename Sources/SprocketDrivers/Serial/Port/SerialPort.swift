@@ -16,7 +16,7 @@ public final class SerialPort {
     try apply(inPlace: &model)
   }
 
-  /// The model is `inout` only so that it is not copied.
+  /// The model is `inout` only so that it is not copied. Never write to it: it may lie in an array that is shared.
   @usableFromInline func apply(inPlace model: inout Serial.Model) throws {
     try link.apply(&model)
   }
