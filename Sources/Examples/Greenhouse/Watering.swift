@@ -4,7 +4,7 @@ import SprocketParts
 /// Waters each dry zone in turn, and stops for good if the flow meter disagrees with the pump.
 struct Watering: Component {
   enum LockOut: String, Codable { case noFlow, leak }
-  enum Phase: String, Codable { case opening, pumping, closing }
+  enum Phase: Comparable, Codable { case opening, pumping, closing, resting }
 
   /// What survives a power cut. It is one value, so the alarm cannot be saved as rung without the work that it caused.
   struct Plan: Equatable, Codable {
@@ -19,15 +19,18 @@ struct Watering: Component {
     var timeLeft: Duration
   }
 
-  /// What is being done to the one zone whose valve is open.
+  /// What is being done to the one zone whose turn it is.
   struct Step: Equatable, Codable {
     let zone: Int
     let phase: Phase
     let end: Instant
+
+    var openZone: Int? { phase == .resting ? nil : zone }
   }
 
   struct Frame: Equatable, Codable {
     var plan: Plan = Plan()
+    var clock: LocalTime?
     var step: Step?
     var zones: [Zone.Frame] = Array(repeating: Zone.Frame(), count: 4)
     var hasReadSoil: Bool = false
@@ -58,7 +61,7 @@ struct Watering: Component {
   func reduce(_ frame: inout Frame, _ event: Event, _ context: Context) {
     switch event {
     case .clock(let clock):
-      if frame.plan.alarm.ringIfDue(at: clock.time), frame.plan.turns.isEmpty { frame.plan.isDue = true }
+      frame.clock = clock.time
       // A drip of up to 3 litres an hour is not a leak.
       if frame.step == nil { frame.recentLitres = max(frame.recentLitres - 0.05, 0) }
     case .soil(let soil):
@@ -73,13 +76,15 @@ struct Watering: Component {
     case .stepEnded: frame.endStep(at: context.now)
     case .start(let time): frame.plan.alarm.time = time
     case .day(let day, let isOn): frame.plan.alarm[day] = isOn
-    case .waterNow: frame.plan.isDue = frame.plan.turns.isEmpty
+    case .waterNow: if frame.plan.turns.isEmpty { frame.plan.isDue = true }
     case .stop:
       (frame.plan.isDue, frame.plan.turns) = (false, [])
-      if let step = frame.step, step.phase != .closing { frame.begin(.closing, in: step.zone, at: context.now) }
+      if let step = frame.step, step.phase < .closing { frame.begin(.closing, in: step.zone, at: context.now) }
     case .reset: if frame.plan.lockOut != nil { (frame.plan.lockOut, frame.recentLitres) = (nil, 0) }
     case .zone: break
     }
+    // After a change of the schedule too, so that the alarm is never stored without knowing the time.
+    if let clock = frame.clock, frame.plan.alarm.ringIfDue(at: clock) { frame.plan.isDue = true }
     if frame.step == nil, frame.plan.lockOut == nil { frame.beginNextTurn(at: context.now) }
   }
 
@@ -88,7 +93,7 @@ struct Watering: Component {
     Wire(ADS1115("soil", channels: [0, 1, 2, 3], every: .seconds(60)), event: Event.soil)
     Wire(PulseCounter("flow-meter", every: .seconds(5)), event: Event.flow)
     Wire(Deadline(), model: \.step?.end, event: .stepEnded)
-    for zone in 0..<4 { Wire(Output("zone\(zone + 1)"), model: { $0.step?.zone == zone }) }
+    for zone in 0..<4 { Wire(Output("zone\(zone + 1)"), model: { $0.step?.openZone == zone }) }
     Wire(Output("pump"), model: { $0.step?.phase == .pumping })
     Wire(Stored("plan").savingAtOnce(), model: \.plan, event: Event.stored)
     Wire(Stored("litres"), model: \.litres)
@@ -105,7 +110,7 @@ struct Watering: Component {
 
 extension Watering.Frame {
   fileprivate mutating func beginNextTurn(at now: Instant) {
-    if plan.isDue, hasReadSoil {
+    if plan.isDue, plan.turns.isEmpty, hasReadSoil {
       plan.isDue = false
       plan.turns = zones.indices.filter { zones[$0].needsWater }
         .map { Watering.Turn(zone: $0, timeLeft: .seconds(60) * zones[$0].choices.minutes) }
@@ -114,10 +119,9 @@ extension Watering.Frame {
   }
 
   fileprivate mutating func endStep(at now: Instant) {
-    guard let ended = step.take(), ended.phase != .closing else {
-      recentLitres = 0
-      return
-    }
+    guard let ended = step.take(), ended.phase != .resting else { return }
+    // The valve shuts even if its zone is next again, so that its guard's `max-on` starts afresh.
+    guard ended.phase != .closing else { return begin(.resting, in: ended.zone, at: now) }
     if ended.phase == .pumping, recentLitres < 0.2 {
       plan.lockOut = .noFlow
     } else if ended.phase == .pumping, !plan.turns.isEmpty {
@@ -129,7 +133,7 @@ extension Watering.Frame {
 
   /// A valve opens before the pump starts, and stays open after it until the water has stopped.
   fileprivate mutating func begin(_ phase: Watering.Phase, in zone: Int, at now: Instant) {
-    let length: Duration = phase == .pumping ? Watering.pumpingStep : .seconds(phase == .opening ? 2 : 10)
+    let length: Duration = phase == .pumping ? Watering.pumpingStep : .seconds(phase == .closing ? 10 : 2)
     (step, recentLitres) = (Watering.Step(zone: zone, phase: phase, end: now + length), 0)
   }
 }

@@ -40,6 +40,11 @@ public struct TwoWayMotor: Component {
       follow(at: now)
     }
 
+    /// Stops the motor where it is, until the next ``move(open:at:)``.
+    public mutating func stop() {
+      (wantsOpen, movingSince) = (nil, nil)
+    }
+
     /// Forgets a jam, and tries the move again.
     public mutating func reset(at now: Instant) {
       (isJammed, hasGivenUp) = (false, false)

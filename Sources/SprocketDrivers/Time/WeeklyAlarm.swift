@@ -10,7 +10,7 @@
 /// Wire(Stored("plan").savingAtOnce(), model: \.plan)
 /// ```
 public struct WeeklyAlarm: Hashable, Sendable, Codable {
-  private static let ringsRemembered: Int = 14
+  private static let timesRemembered: Int = 14
 
   /// The time at which it rings. A change does not make it ring for a time that has passed.
   public var time: TimeOfDay {
@@ -25,8 +25,8 @@ public struct WeeklyAlarm: Hashable, Sendable, Codable {
   // These count seconds on the clock's face, so that daylight saving is one more change of the clock.
   /// The last of its times that the clock had passed when it was last read. Nil if it has not been read since a change.
   private var latest: Int64?
-  /// The times for which it has rung.
-  private var rung: [Int64] = []
+  /// The times for which it has rung, and those that had already passed when it was made or changed.
+  private var done: [Int64] = []
 
   /// Makes an alarm that has never rung. By default it rings every day.
   public init(at time: TimeOfDay, on days: Set<Weekday> = Set(Weekday.allCases)) {
@@ -43,18 +43,23 @@ public struct WeeklyAlarm: Hashable, Sendable, Codable {
   /// Takes a reading of the clock, and says whether one of the alarm's times has come since the last reading.
   ///
   /// Times that passed while the app was off, or that the clock jumped over, make one late ring between them. The alarm
-  /// does not ring again for any of its last 14 rings, and it ignores a clock that reads before 2025.
+  /// remembers its last 14 times and does not ring for them again. It ignores a clock that reads before 2025.
+  ///
+  /// After a change of ``time`` or ``days``, call this again with the last reading. Otherwise a power cut before the next
+  /// reading leaves the alarm with no idea of what it has missed.
   /// - Parameters:
   ///   - now: The time on the clock.
   ///   - grace: How late a ring may be. With nil, none is too late.
   public mutating func ringIfDue(at now: LocalTime, grace: Duration? = nil) -> Bool {
     guard now.isPlausible, let due = lastTime(upTo: now), due != latest else { return false }
     let lateness: Duration = .seconds(now.localSeconds &- due)
+    let isFirstReading: Bool = latest == nil
     let hasCome: Bool = latest.map { due > $0 } ?? (lateness < .seconds(60))
+    let rings: Bool = hasCome && lateness <= grace ?? lateness
     latest = due
-    guard hasCome, lateness <= grace ?? lateness, !rung.contains(due) else { return false }
-    rung = rung.suffix(Self.ringsRemembered - 1) + [due]
-    return true
+    guard rings || isFirstReading, !done.contains(due) else { return false }
+    done = done.suffix(Self.timesRemembered - 1) + [due]
+    return rings
   }
 
   private func lastTime(upTo now: LocalTime) -> Int64? {

@@ -11,8 +11,8 @@ import Testing
     func spans(_ seconds: [(Int, Int)]) -> [PinChange] {
       [.off(at: .zero)] + seconds.flatMap { [.on(at: .seconds($0)), .off(at: .seconds($1))] }
     }
-    bench.expect("pump", changes: spans([(62, 362), (374, 674), (686, 986)]))
-    for (valve, open) in zip(valves, [[(60, 372)], [(372, 684)], [], [(684, 996)]]) {
+    bench.expect("pump", changes: spans([(62, 362), (376, 676), (690, 990)]))
+    for (valve, open) in zip(valves, [[(60, 372)], [(374, 686)], [], [(688, 1000)]]) {
       bench.expect(valve, changes: spans(open))
     }
     #expect(abs(try #require(bench.control("water-used").number) - 180) < 1 && abs(bench.garden.litres - 180) < 1)
@@ -37,7 +37,8 @@ import Testing
 
   @Test(arguments: [
     "3min clock -150s", "90s clock -1min", "3min clock -1d\n+1min clock +1d", "10s clock +5h",
-    "10s cut power for 3min", "3min cut power for 1s", "3min clock -150s\n+1s cut power for 5s",
+    "10s cut power for 3min", "1s set sunday off\n+1s cut power for 3min",
+    "3min cut power for 1s", "3min clock -150s\n+1s cut power for 5s",
   ])
   func aChangeOfTheClockOrARestartNeitherRepeatsNorLosesAWatering(script: String) throws {
     let bench = try greenhouseWithOneZone(at: "05:59")
@@ -60,6 +61,20 @@ import Testing
     #expect(bench.problems == ["no-flow"] && bench.lcd[1] == "! no-flow")
     bench.play("0s press reset\n3min end")
     #expect(abs(bench.garden.litres - 12) < 0.5 && bench.problems == [])
+  }
+
+  @Test(arguments: ["97s cut power for 24h", "97s fault dry-well on\n+1min fault dry-well off\n+1s clock +1d"])
+  func aWateringThatIsLeftOverDoesNotSwallowTheNext(script: String) throws {
+    let bench = try greenhouseWithOneZone(at: "05:59")
+    bench.play("\(script)\n+10s press reset\n+5min end")
+    // Yesterday's start, the rest of yesterday's minute, and today's.
+    #expect(bench.starts(of: "pump") == 3 && bench.problems == [])
+  }
+
+  @Test func aZoneThatIsNextAgainShutsItsValveFirst() throws {
+    let bench = try greenhouseWithOneZone(at: "01:00")
+    bench.play("0s set zone1-minutes 30\n1s press water-now\n3min press stop-watering\n+5s press water-now\n35min end")
+    #expect(bench.starts(of: "zone1") == 2 && bench.problems == [])
   }
 
   @Test func aWellThatRunsDryInMidTurnStopsThePumpWithinTwoSteps() throws {

@@ -6,7 +6,7 @@ private struct Gate: App {
   enum Event {
     case motor(TwoWayMotor.Event)
     case move(open: Bool)
-    case reset
+    case reset, stop
   }
 
   let seed = TwoWayMotor.Frame()
@@ -14,6 +14,7 @@ private struct Gate: App {
   func reduce(_ frame: inout TwoWayMotor.Frame, _ event: Event, _ context: Context) {
     if case .move(let open) = event { frame.move(open: open, at: context.now) }
     if case .reset = event { frame.reset(at: context.now) }
+    if case .stop = event { frame.stop() }
   }
 
   var wiring: some Wiring<TwoWayMotor.Frame, Event> {
@@ -53,6 +54,17 @@ private struct Gate: App {
     bench.send(.move(open: true))
     bench.play("1s set closed off\n9s set opened on")
     #expect(!bench.frame.isJammed)
+  }
+
+  @Test func aStopIsNoJamAndTheSameMoveCanGoOn() throws {
+    let bench = try TestBench(Gate())
+    bench.send(.move(open: true))
+    bench.advance(by: .seconds(5))
+    bench.send(.stop)
+    bench.advance(by: .seconds(55))
+    #expect(!bench.frame.isJammed)
+    bench.send(.move(open: true))
+    bench.expect("open", changes: [.off(at: .zero), .on(at: .zero), .off(at: .seconds(5)), .on(at: .seconds(60))])
   }
 
   @Test func aReversalHasItsOwnTime() throws {

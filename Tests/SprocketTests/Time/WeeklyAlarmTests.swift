@@ -75,6 +75,18 @@ extension WeeklyAlarm {
     #expect(alarm.rings(among: [january(7, "12:03"), january(7, "12:04")]) == [january(7, "12:03")])
   }
 
+  @Test func aTimeThatHadPassedAtAChangeDoesNotRingWhenTheClockCrossesItAgain() {
+    var alarm = WeeklyAlarm(at: six)
+    #expect(alarm.rings(among: [january(7, "06:00")]).count == 1)
+    alarm.time = TimeOfDay(hour: 7)
+    let readings = [january(7, "07:30"), january(7, "06:40"), january(7, "07:31"), january(8, "07:00")]
+    #expect(alarm.rings(among: readings) == [readings[3]])
+  }
+
+  @Test func aTimeKnowsItsDay() {
+    #expect((7...13).map { Weekday(of: january($0, "23:59", utcOffset: -3600)) } == Weekday.allCases)
+  }
+
   @Test func itsMemorySurvivesAPowerCut() throws {
     struct Plan: Equatable, Codable {
       var alarm: WeeklyAlarm
