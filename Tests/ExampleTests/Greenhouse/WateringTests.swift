@@ -63,10 +63,10 @@ import Testing
     #expect(abs(bench.garden.litres - 12) < 0.5 && bench.problems == [])
   }
 
-  @Test(arguments: ["97s cut power for 24h", "97s fault dry-well on\n+1min fault dry-well off\n+1s clock +1d"])
+  @Test(arguments: ["97s cut power for 5s", "97s fault dry-well on\n+1min fault dry-well off"])
   func aWateringThatIsLeftOverDoesNotSwallowTheNext(script: String) throws {
     let bench = try greenhouseWithOneZone(at: "05:59")
-    bench.play("\(script)\n+10s press reset\n+5min end")
+    bench.play("\(script)\n+1s clock +1d\n+10s press reset\n+5min end")
     // Yesterday's start, the rest of yesterday's minute, and today's.
     #expect(bench.starts(of: "pump") == 3 && bench.problems == [])
   }

@@ -145,19 +145,19 @@ private struct Ledger: App {
       }
       let seed = Frame()
       var wiring: some Wiring<Frame, Bool> {
-        Control.button("set", event: false)
+        Wire(Input("arm"), event: { _ in false })
         Wire(Deadline(), model: \.due, event: true)
       }
 
       func reduce(_ frame: inout Frame, _ isDue: Bool, _ context: Context) {
         if isDue { frame.late.append(context.now - context.occurred) }
-        frame.due = isDue ? nil : context.now - .seconds(3600)
+        frame.due = frame.late.isEmpty ? context.now - .seconds(3600) : nil
       }
     }
     let flight = try Flight(Overdue())
     try flight.inject(false)
     try flight.simulation.run(until: at(10))
-    for recording in [try flight.saved(), try record(Overdue(), script: "0s press set\n1s end")] {
+    for recording in [try flight.saved(), try record(Overdue(), script: "0s set arm on\n1s end")] {
       #expect(TestBench.replay(Overdue(), .text(recording))?.late == [.seconds(3600)])
     }
   }
