@@ -188,7 +188,7 @@ class Rig(ExitStack):
     def installed(self, service: Service, has_booted: bool = True) -> Service:
         """Gives it a copy of its program as a package has it, which is out of the page cache if the board `has_booted`.
 
-        Linux maps cached pages around each one that a program touches, and more of them in a file that was just written.
+        Linux maps cached pages around each one that a program touches, and more of them in a newly written file.
         Without this, the resident memory would vary by 2 MB with what was last done to the program's file.
         """
         # Not in the scratch folder, which may itself be in memory.
