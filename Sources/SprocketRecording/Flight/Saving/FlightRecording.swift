@@ -5,7 +5,7 @@ import SprocketLinux
 /// What a flight recorder left behind, which this turns into an ordinary recording.
 package struct FlightRecording {
   /// Encoding frames is the slow part of saving, so they are worked out for only as many of the last steps as make
-  /// this much JSON. A small frame counts as 100 bytes.
+  /// this much JSON, but always for the last. A small frame counts as 100 bytes.
   private static let recomputedBytes: Int = 1 << 20
 
   package private(set) var header: Header
@@ -69,7 +69,7 @@ package struct FlightRecording {
   /// - Parameter recomputation: Fills in the frames of the last steps. Without it, only those that were kept are there.
   package consuming func write(recomputing recomputation: Recomputation?, to write: ([UInt8]) throws -> Void) throws {
     self.recomputation = frames.next == nil ? nil : recomputation
-    firstRecomputed = journal.finishedStep - Self.recomputedBytes / max(frames.next?.bytes ?? 0, 100)
+    firstRecomputed = journal.finishedStep - max(Self.recomputedBytes / max(frames.next?.bytes ?? 0, 100), 1)
     var ending = journal.signal.map { (how: Entry.Ending.signal($0.number), time: $0.time) }
     for var record in journal.records {
       if !hasBegun, !record.isPartOfOpening { try beginIfPossible(write) }
